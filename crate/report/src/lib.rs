@@ -1,0 +1,28 @@
+//! What Partlab says about a statement, a table or a row.
+//!
+//! Everything here is data that the real code path produced: a code, its arguments and a source range. The page and
+//! the command put it into words. The TypeScript types of the package are generated from these.
+
+/// Declares types that cross to JSON and JavaScript, in camel case and with TypeScript declarations.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+
+mod error;
+mod hash;
+mod outcome;
+mod scan;
+mod source;
+mod table;
+
+pub use error::*;
+pub use hash::*;
+pub use outcome::*;
+pub use scan::*;
+pub use source::*;
+pub use table::*;

@@ -1,0 +1,140 @@
+//! What one statement did.
+
+use crate::{Error, Fix, Join, Range, Scan};
+
+/// A value as the engine's own client prints it, or NULL.
+pub type Cell = Option<String>;
+
+wire! {
+    #[derive(Default)]
+    pub struct Outcome {
+        /// Names this outcome in requests for more rows, files and explanations, until the next run.
+        pub id: u32,
+        /// The statement, from its first word to its `;`.
+        pub range: Range,
+        pub in_setup: bool,
+        /// The statement's first word, in upper case.
+        pub verb: String,
+        pub error: Option<Error>,
+        pub summary: Summary,
+        pub columns: Vec<ColumnInfo>,
+        pub row_count: usize,
+        /// The first page of the result.
+        pub rows: Vec<Vec<Option<String>>>,
+        /// Where each of `rows` is stored. Empty unless each result row is one stored row.
+        pub origins: Vec<RowOrigin>,
+        pub scans: Vec<Scan>,
+        pub writes: Vec<Write>,
+        pub joins: Vec<Join>,
+        pub notices: Vec<Notice>,
+        /// The table that the statement is about, fully qualified.
+        pub table: Option<String>,
+    }
+
+    /// A later page of a result.
+    #[derive(Default)]
+    pub struct ResultRows {
+        pub rows: Vec<Vec<Option<String>>>,
+        pub origins: Vec<RowOrigin>,
+    }
+
+    pub struct ColumnInfo {
+        pub name: String,
+        #[serde(rename = "type")]
+        pub data_type: String,
+    }
+
+    pub struct RowOrigin {
+        pub table: String,
+        pub dir: String,
+        pub name: String,
+        pub bucket: Option<u32>,
+        /// The row's place in its file, from 0.
+        pub row: usize,
+    }
+
+    /// What happened, for the one-sentence verdict. The figures are in `scans` and `writes`.
+    #[derive(Default)]
+    #[serde(tag = "code", rename_all_fields = "camelCase")]
+    pub enum Summary {
+        #[default]
+        Failed,
+        Queried,
+        /// SHOW, DESCRIBE and the like: rows from the catalog, none from files.
+        Listed,
+        Wrote,
+        Created { object: ObjectKind, name: String },
+        Dropped { object: ObjectKind, name: String },
+        Altered { object: ObjectKind, name: String },
+        /// IF EXISTS or IF NOT EXISTS left nothing to do.
+        Unchanged,
+        Set { name: String, value: String },
+        Using { schema: String },
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum ObjectKind {
+        Schema,
+        Table,
+        View,
+    }
+
+    /// What a statement changed in one table.
+    #[derive(Default)]
+    pub struct Write {
+        pub table: String,
+        pub rows: u64,
+        pub files_added: usize,
+        /// Of the files added, those that hold no row.
+        pub empty_files: usize,
+        pub files_removed: usize,
+        pub partitions_written: usize,
+        pub partitions_added: usize,
+        pub partitions_removed: usize,
+    }
+
+    /// Something that the statement did and its author may not expect.
+    pub struct Notice {
+        pub reason: NoticeReason,
+        pub fix: Option<Fix>,
+    }
+
+    #[serde(tag = "code", rename_all_fields = "camelCase")]
+    pub enum NoticeReason {
+        /// A plain SELECT is a fetch task, which opens every bucket. A job would skip some. The fix makes it a job.
+        FetchTaskOpensAll { files_a_job_skips: usize },
+        /// The setting is accepted and does nothing in this version of the engine.
+        SettingHasNoEffect { name: String },
+        /// The engine knows the setting. Partlab stores it and does not act on it.
+        SettingNotSimulated { name: String },
+        /// The file was copied as it is, so its rows are not in the buckets that their keys name.
+        LoadKeepsFile { table: String },
+        /// A value held a delimiter or a line break, so the text file reads back as other values than were written.
+        TextSplitsValues { table: String },
+        /// Dynamic partition values are taken by position, and a column of the key's name stands elsewhere.
+        PartitionByPosition { key: String, taken_from: String },
+        /// The table or partition is external, so dropping it left its files in place.
+        ExternalFilesStay { location: String },
+    }
+}
+
+impl Notice {
+    pub fn new(reason: NoticeReason) -> Self {
+        Self { reason, fix: None }
+    }
+}
+
+impl Outcome {
+    /// Every range in the outcome but its own.
+    pub fn inner_ranges(&mut self) -> Vec<&mut Range> {
+        let mut ranges = Vec::new();
+        let mut fixes: Vec<&mut Fix> = self.notices.iter_mut().filter_map(|notice| notice.fix.as_mut()).collect();
+        if let Some(error) = &mut self.error {
+            ranges.push(&mut error.range);
+            fixes.extend(&mut error.fixes);
+        }
+        ranges.extend(fixes.into_iter().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.range));
+        ranges.extend(self.scans.iter_mut().flat_map(|scan| &mut scan.verdicts).filter_map(|v| v.range.as_mut()));
+        ranges
+    }
+}

@@ -1,0 +1,120 @@
+//! What a statement read, and why.
+
+use crate::Range;
+
+wire! {
+    /// One read of one table.
+    #[derive(Default)]
+    pub struct Scan {
+        pub table: String,
+        pub partitions: usize,
+        pub partitions_read: usize,
+        pub file_count: usize,
+        pub files_read: usize,
+        pub bytes: u64,
+        pub bytes_read: u64,
+        /// False if the bytes are estimates.
+        pub exact_bytes: bool,
+        /// Rows in the whole table.
+        pub rows: u64,
+        /// Rows that passed the sample and the table's own filters.
+        pub rows_kept: u64,
+        pub sampled: bool,
+        pub verdicts: Vec<Verdict>,
+    }
+
+    /// What one condition, sample or missing filter did to a scan.
+    pub struct Verdict {
+        /// The condition as written, or the partition keys that have none.
+        pub text: String,
+        /// Absent if the condition is not in this statement (it may be in a view).
+        pub range: Option<Range>,
+        pub effect: Effect,
+        pub reason: Reason,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Effect {
+        SkipsPartitions,
+        SkipsFiles,
+        FiltersRows,
+        ReadsAll,
+    }
+
+    #[serde(tag = "code", rename_all_fields = "camelCase")]
+    pub enum Reason {
+        /// The condition is tested on the folders' values. Alone, it keeps this many.
+        PartitionFilter { kept: usize, of: usize },
+        NoPartitionFilter,
+        /// The condition names no partition key.
+        NotOnPartitionKey,
+        /// The condition names a key, but another column can make it true in any folder.
+        DependsOnOtherColumn,
+        NotDeterministic,
+        /// The condition is on the bucket key, which this engine does not use to skip files.
+        BucketFilterUnused,
+        /// `out_of` divides the bucket count, so only these buckets can match (the first 16 of `count`).
+        SampleWholeBuckets { out_of: u32, buckets: u32, picked: Vec<u32>, count: u32 },
+        /// The bucket count divides `out_of`, so the sample is a part of one bucket.
+        SamplePartOfBucket { out_of: u32, buckets: u32, bucket: u32 },
+        /// Neither count divides the other: every row is hashed again.
+        SampleCountsDiffer { out_of: u32, buckets: u32 },
+        /// The sample is not on the bucket key (empty for a table without buckets): every row is hashed.
+        SampleOffBucketKey { bucket_key: Vec<String> },
+        /// A fetch task hashes every row of every file.
+        SampleInFetchTask,
+        /// Files are picked by their place in the folder, and some folder has not one file for each bucket.
+        SampleByFilePosition { buckets: u32 },
+        /// A fetch task takes the first bytes of each partition: not a random sample.
+        SampleLeadingBytes,
+        /// A job combines small files into one split and reads it whole.
+        SampleWholeSplit,
+        SampleLeadingRows { rows: u64 },
+    }
+
+    /// Whether a join of two tables can go bucket by bucket.
+    pub struct Join {
+        pub big: JoinSide,
+        pub small: JoinSide,
+        /// The best way that the tables' layouts allow.
+        pub allowed: JoinMethod,
+        /// The way that the settings and hints choose.
+        pub used: JoinMethod,
+        /// Why `allowed` is no better.
+        pub obstacle: Option<JoinObstacle>,
+        /// The small table's buckets that each big bucket meets (the first 64).
+        pub pairs: Vec<BucketPair>,
+        /// Turns `allowed` on.
+        pub settings: Vec<String>,
+    }
+
+    pub struct JoinSide {
+        pub table: String,
+        pub buckets: Option<u32>,
+    }
+
+    pub struct BucketPair {
+        pub big: u32,
+        pub small: Vec<u32>,
+    }
+
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum JoinMethod {
+        Plain,
+        BucketMap,
+        SortMerge,
+    }
+
+    #[serde(tag = "code", rename_all_fields = "camelCase")]
+    pub enum JoinObstacle {
+        NotBucketed { table: String },
+        KeysMissBucketColumns { table: String, bucket_key: Vec<String> },
+        CountsDoNotDivide { big: u32, small: u32 },
+        FileCountDiffers { table: String, dir: String, files: usize, buckets: u32 },
+        /// Equal keys hash differently on the two sides: another bucketing version or another key type.
+        HashesDiffer,
+        NotSortedOnKeys { table: String },
+        SortDirectionsDiffer,
+        FullOuterJoin,
+    }
+}

@@ -1,0 +1,122 @@
+//! Tables, their folders and files, and what a file holds.
+
+use crate::{ColumnInfo, HashSteps, Scheme};
+
+wire! {
+    pub struct TableInfo {
+        /// Fully qualified.
+        pub name: String,
+        pub kind: TableKind,
+        /// Partition keys too.
+        pub columns: Vec<ColumnInfo>,
+        pub partition_by: Vec<String>,
+        pub bucketing: Option<BucketingInfo>,
+        /// Such as `TEXTFILE` or `ORC`. Empty for a view.
+        pub format: String,
+        pub location: String,
+        pub partitions: usize,
+        pub file_count: usize,
+        pub rows: u64,
+        pub bytes: u64,
+        /// False if the bytes are estimates.
+        pub exact_bytes: bool,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum TableKind {
+        Managed,
+        External,
+        View,
+        Sample,
+        Upload,
+    }
+
+    pub struct BucketingInfo {
+        pub columns: Vec<String>,
+        pub buckets: u32,
+        pub scheme: Scheme,
+        pub sorted_by: Vec<String>,
+    }
+
+    /// A page of a table's files after a statement, in path order, marked with what that statement did to them.
+    pub struct Layout {
+        pub table: TableInfo,
+        /// What `offset` and `limit` count: files, and folders without any.
+        pub entries: usize,
+        /// A folder that the page's edge cuts has only some of its files.
+        pub folders: Vec<FolderInfo>,
+    }
+
+    pub struct FolderInfo {
+        /// Relative to the table's root, and empty for the root itself.
+        pub dir: String,
+        pub file_count: usize,
+        pub rows: u64,
+        pub bytes: u64,
+        pub files: Vec<FileInfo>,
+    }
+
+    pub struct FileInfo {
+        pub name: String,
+        pub bucket: Option<u32>,
+        pub rows: u64,
+        pub bytes: u64,
+        pub state: FileState,
+        /// Of a file that was read: the rows that passed the sample and the table's own filters.
+        pub rows_kept: Option<u64>,
+        /// Every row, if the table is small enough to be drawn row by row. Otherwise none.
+        pub chips: Vec<RowChip>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum FileState {
+        /// The statement neither read nor wrote the table, or wrote other files.
+        Untouched,
+        Added,
+        Read,
+        /// Read by this fetch task. A job would skip it.
+        ReadButJobSkips,
+        SkippedByPartition,
+        SkippedByBucket,
+        SkippedBySample,
+        /// A fetch task had its rows before it came to this file.
+        NotReached,
+    }
+
+    pub struct RowChip {
+        /// A value that tells the row apart, then its bucket key.
+        pub label: Vec<String>,
+        /// Whether the statement kept the row, if it read the table.
+        pub kept: Option<bool>,
+    }
+
+    /// A page of the rows stored in one file.
+    pub struct FileContents {
+        pub columns: Vec<ColumnInfo>,
+        pub row_count: usize,
+        pub rows: Vec<Vec<Option<String>>>,
+        /// For each of `rows`, whether the statement kept it. Empty unless it read the table.
+        pub kept: Vec<bool>,
+        /// For each of `rows`, its line as stored, delimiters and all. Empty unless the file is text.
+        pub lines: Vec<String>,
+    }
+
+    /// Why a row is in its file.
+    pub struct RowPath {
+        pub partition: Vec<PartitionStep>,
+        pub bucket: Option<HashSteps>,
+        pub dir: String,
+        pub name: String,
+        /// The file is not the one for the row's bucket, as when it was loaded whole.
+        pub misplaced: bool,
+        /// The same key under the other schemes that can hash it.
+        pub elsewhere: Vec<HashSteps>,
+    }
+
+    pub struct PartitionStep {
+        pub column: String,
+        pub value: Option<String>,
+        /// The one folder that the value names.
+        pub folder: String,
+    }
+}
