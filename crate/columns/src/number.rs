@@ -1,0 +1,72 @@
+//! Floating-point numbers as Java orders, prints and parses them.
+
+use std::fmt::LowerExp;
+
+/// An integer that orders as the float does, with NaN last and -0.0 the same as 0.0.
+pub fn float_order(value: f64) -> i64 {
+    let bits = if value.is_nan() { f64::NAN } else { value + 0.0 }.to_bits() as i64;
+    bits ^ ((bits >> 63) as u64 >> 1) as i64
+}
+
+/// `Double.toString`.
+pub fn spell_double(value: f64) -> String {
+    spell_digits(value, value)
+}
+
+/// `Float.toString`.
+pub fn spell_float(value: f32) -> String {
+    spell_digits(value.into(), value)
+}
+
+/// Java writes plain digits from 10^-3 up to 10^7, and an exponent outside that.
+const PLAIN: std::ops::Range<f64> = 1e-3..1e7;
+
+fn spell_digits(value: f64, shortest: impl LowerExp + std::fmt::Display) -> String {
+    let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
+    if value.is_nan() {
+        "NaN".into()
+    } else if value.is_infinite() {
+        if value < 0.0 { "-Infinity" } else { "Infinity" }.into()
+    } else if value == 0.0 || PLAIN.contains(&value.abs()) {
+        with_point(&shortest.to_string())
+    } else {
+        let scientific = format!("{shortest:e}");
+        let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+        format!("{}E{exponent}", with_point(digits))
+    }
+}
+
+/// The length of [`spell_double`]. Values of up to six decimals, such as prices, are measured without being printed.
+pub(crate) fn double_length(value: f64) -> u32 {
+    const SCALE: f64 = 1e6;
+    let size = value.abs();
+    let scaled = (size * SCALE).round_ties_even();
+    if !(PLAIN.contains(&size) && scaled / SCALE == size) {
+        return spell_double(value).len() as u32;
+    }
+    let whole = size as i32;
+    let fraction = (scaled - f64::from(whole) * SCALE) as u32;
+    let zeros =
+        [10, 100, 1_000, 10_000, 100_000].map(|unit| u32::from(fraction.is_multiple_of(unit))).iter().sum::<u32>();
+    u32::from(value < 0.0) + small_integer_length(whole) + 7 - zeros
+}
+
+pub(crate) fn small_integer_length(value: i32) -> u32 {
+    const POWERS: [u32; 9] = [10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+    // Comparisons, not a logarithm, so that the loop over a column is vectorised.
+    1 + u32::from(value < 0) + POWERS.map(|power| u32::from(value.unsigned_abs() >= power)).iter().sum::<u32>()
+}
+
+pub(crate) fn integer_length(value: i64) -> u32 {
+    1 + u32::from(value < 0) + value.unsigned_abs().checked_ilog10().unwrap_or(0)
+}
+
+/// `Double.parseDouble` and `Float.parseFloat`, but for hexadecimal.
+pub fn parse_float<T: std::str::FromStr>(text: &str) -> Option<T> {
+    let text = text.trim_matches(|character| character <= ' ');
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if unsigned.starts_with(char::is_alphabetic) {
+        return matches!(unsigned, "NaN" | "Infinity").then(|| text.parse().ok())?;
+    }
+    text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text).parse().ok()
+}
