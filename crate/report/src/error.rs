@@ -20,6 +20,8 @@ wire! {
         NotSimulated,
         /// The statement goes past one of Partlab's own limits.
         Limit,
+        /// A file or an argument cannot be read.
+        Input,
     }
 }
 
@@ -38,6 +40,10 @@ impl Error {
 
     pub fn limit(limit: impl std::fmt::Display) -> Self {
         Self::new(ErrorKind::Limit, format!("Past Partlab's limit of {limit}."))
+    }
+
+    pub fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
     }
 
     /// Points at `range`, unless the error already points somewhere more exact.

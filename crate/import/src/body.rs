@@ -1,0 +1,65 @@
+//! Deals the rows below the header into columns of text.
+
+use crate::Fault;
+use crate::cells::Cells;
+use crate::header::Header;
+use crate::rows::{Cell, Row};
+
+/// After this many rows the columns take all the room that they seem to need. WebAssembly never gives back the memory
+/// that doubling would leave behind.
+const ROWS_TO_ESTIMATE_FROM: usize = 4096;
+
+pub fn read(header: &Header) -> Result<Vec<Cells>, Fault> {
+    let width = header.names.len();
+    let named = header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+    let mut columns = vec![Cells::default(); width];
+    let (mut rows, mut row) = (header.rows_below(), Row::default());
+    let start = rows.offset;
+    while rows.read(&mut row)? {
+        if is_empty(&row, width) {
+            continue;
+        }
+        if row.cells.len() < named || row.extent() > width {
+            return Err(uneven(&row, named, header));
+        }
+        for (place, column) in columns.iter_mut().enumerate() {
+            column.push(row.cells.get(place).map_or("", value));
+        }
+        if columns[0].len() == ROWS_TO_ESTIMATE_FROM {
+            let growth = rows.bytes_left() as f64 / (rows.offset - start) as f64;
+            columns.iter_mut().for_each(|column| column.reserve(growth));
+        }
+    }
+    Ok(columns)
+}
+
+/// Where a row of the table starts in the text. Only an error asks, so the rows are read again.
+pub fn offset_of(header: &Header, wanted: usize) -> usize {
+    let (mut rows, mut row, mut seen) = (header.rows_below(), Row::default(), 0);
+    while seen <= wanted && matches!(rows.read(&mut row), Ok(true)) {
+        seen += usize::from(!is_empty(&row, header.names.len()));
+    }
+    row.offset
+}
+
+/// In a table of one column, `""` is how writers tell a NULL from an empty line.
+fn is_empty(row: &Row, width: usize) -> bool {
+    row.extent() == 0 && !(width == 1 && row.cells[0].quoted)
+}
+
+/// Empty for NULL.
+fn value<'a>(cell: &'a Cell) -> &'a str {
+    if !cell.quoted && matches!(&*cell.text, "\\N" | "NULL" | "null") { "" } else { &cell.text }
+}
+
+fn uneven(row: &Row, named: usize, header: &Header) -> Fault {
+    let way_out = if row.cells.len() < named {
+        "Add the missing separators, or delete the line if it is not data".into()
+    } else {
+        let separator = char::from(header.separator);
+        format!("Put quotes around any value that holds {separator:?}, name every column, and delete any title")
+    };
+    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let (values, names) = (count(row.cells.len(), "value"), count(named, "column"));
+    Fault { offset: row.offset, message: format!("this row has {values}, but the header names {names}. {way_out}.") }
+}

@@ -1,0 +1,144 @@
+//! Finds the separator and the row of column names, below any title.
+
+use std::collections::HashSet;
+
+use crate::rows::{Row, Rows};
+use crate::{Fault, judge};
+
+/// In order of preference where two fit alike: commas often stand in the values of the others' files.
+const SEPARATORS: [u8; 4] = *b"\t;,|";
+const SAMPLE_ROWS: usize = 100;
+
+pub struct Header<'a> {
+    text: &'a str,
+    pub separator: u8,
+    /// As written.
+    pub names: Vec<String>,
+    pub offset: usize,
+    body_offset: usize,
+}
+
+impl<'a> Header<'a> {
+    pub fn rows_below(&self) -> Rows<'a> {
+        Rows::new(self.text, self.body_offset, self.separator)
+    }
+
+    /// In lower case. A column without a name is `_c` and its place from 0, as in Hive. A second `x` is `x_2`.
+    pub fn unique_names(&self) -> Vec<String> {
+        let written: Vec<String> = self.names.iter().map(|name| name.to_lowercase()).collect();
+        let reserved: HashSet<&String> = written.iter().collect();
+        let mut taken = HashSet::new();
+        let unique = |(place, name): (usize, &String)| {
+            let base = if name.is_empty() { format!("_c{place}") } else { name.clone() };
+            let (mut unique, mut copy) = (base.clone(), 1);
+            while taken.contains(&unique) || unique != *name && reserved.contains(&unique) {
+                copy += 1;
+                unique = format!("{base}_{copy}");
+            }
+            taken.insert(unique.clone());
+            unique
+        };
+        written.iter().enumerate().map(unique).collect()
+    }
+}
+
+pub fn find(text: &str) -> Result<Header<'_>, Fault> {
+    let mut sample = match text.as_bytes() {
+        // Excel's way to name the separator.
+        [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] => Sample::read(text, 5, *separator),
+        _ => best_sample(text),
+    };
+    if sample.rows.is_empty() {
+        let empty = || Fault { offset: 0, message: "the file is empty. It needs a line of column names.".into() };
+        return Err(sample.fault.take().unwrap_or_else(empty));
+    }
+    let Sampled { row, end, .. } = &sample.rows[sample.title_rows()];
+    let names = row.cells.iter().map(|cell| cell.text.trim().to_owned()).collect();
+    Ok(Header { text, separator: sample.separator, names, offset: row.offset, body_offset: *end })
+}
+
+fn best_sample(text: &str) -> Sample<'_> {
+    let samples = SEPARATORS.into_iter().rev().map(|separator| Sample::read(text, 0, separator));
+    if let Some(best) = samples.filter(|sample| sample.fit() > 0).max_by_key(Sample::fit) {
+        return best;
+    }
+    // One column. Commas in it are either decimal commas or a fault to report.
+    let by_semicolon = Sample::read(text, 0, b';');
+    let has_decimal_commas = by_semicolon.rows.iter().skip(1).all(|it| judge::is_typed(&it.row.cells[0].text))
+        && by_semicolon.rows.iter().any(|it| !it.row.cells[0].quoted && it.row.cells[0].text.contains(','));
+    if has_decimal_commas { by_semicolon } else { Sample::read(text, 0, b',') }
+}
+
+/// The first rows that hold anything, as one separator splits them.
+struct Sample<'a> {
+    separator: u8,
+    rows: Vec<Sampled<'a>>,
+    /// What cut the sample short.
+    fault: Option<Fault>,
+}
+
+struct Sampled<'a> {
+    row: Row<'a>,
+    end: usize,
+    follows_gap: bool,
+}
+
+impl<'a> Sample<'a> {
+    fn read(text: &'a str, offset: usize, separator: u8) -> Self {
+        let mut sample = Self { separator, rows: Vec::new(), fault: None };
+        let (mut rows, mut row, mut follows_gap) = (Rows::new(text, offset, separator), Row::default(), false);
+        while sample.rows.len() < SAMPLE_ROWS {
+            match rows.read(&mut row) {
+                Ok(true) if row.extent() == 0 => follows_gap = true,
+                Ok(true) => {
+                    sample.rows.push(Sampled { row: row.clone(), end: rows.offset, follows_gap });
+                    follows_gap = false;
+                }
+                ended => {
+                    sample.fault = ended.err();
+                    break;
+                }
+            }
+        }
+        sample
+    }
+
+    fn rows_of_width(&self, width: usize) -> impl Iterator<Item = &Row<'a>> {
+        self.rows.iter().map(|it| &it.row).filter(move |row| row.cells.len() == width)
+    }
+
+    /// How many rows are as wide as the header, if the separator splits the header at all.
+    fn fit(&self) -> usize {
+        let width = self.rows.get(self.title_rows()).map_or(0, |header| header.row.cells.len());
+        if width > 1 { self.rows_of_width(width).count() } else { 0 }
+    }
+
+    /// How many rows stand above the header. None, unless both they and the header are plainly what they seem:
+    /// a row of data must never be skipped.
+    fn title_rows(&self) -> usize {
+        let widths = self.rows.iter().map(|it| it.row.cells.len());
+        let width = widths.max_by_key(|&width| (self.rows_of_width(width).count(), width)).unwrap_or(0);
+        let extent = self.rows_of_width(width).map(Row::extent).max().unwrap_or(0);
+        // A spreadsheet pads its title with separators, so the count of cells says little.
+        let is_narrow = |row: &Row| row.extent() < extent && (row.cells.len() < width || row.extent() <= 2);
+        let is_remark = |row: &Row| row.cells[0].text.starts_with('#') && row.cells.len() != width;
+        let Some(titles) = self.rows.iter().position(|it| !is_narrow(&it.row) && !is_remark(&it.row)) else { return 0 };
+        let (above, header, below) = (&self.rows[..titles], &self.rows[titles], &self.rows[titles + 1..]);
+        if header.row.cells.iter().all(|cell| judge::is_typed(&cell.text)) {
+            return 0;
+        }
+        let heads_values = |(column, name): (usize, &crate::rows::Cell)| {
+            let values = below.iter().filter_map(|it| it.row.cells.get(column)).filter(|cell| !cell.text.is_empty());
+            let mut values = values.map(|cell| judge::is_typed(&cell.text)).peekable();
+            !judge::is_typed(&name.text) && !name.text.is_empty() && values.peek().is_some() && values.all(|is| is)
+        };
+        let has_only_names = !header.row.cells.iter().any(|cell| judge::is_typed(&cell.text));
+        let is_prose = above.iter().all(|it| it.row.extent() == 1 || is_remark(&it.row));
+        let is_header = if header.row.cells.iter().enumerate().any(heads_values) {
+            is_prose || header.follows_gap || has_only_names && above.iter().all(|it| it.row.extent() * 2 <= extent)
+        } else {
+            header.follows_gap && (is_prose || has_only_names) || above.iter().all(|it| is_remark(&it.row))
+        };
+        if is_header { titles } else { 0 }
+    }
+}

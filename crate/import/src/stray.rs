@@ -1,0 +1,66 @@
+//! Rows that are not what they were taken for: data taken for names, and units or totals taken for data.
+//!
+//! Each would give a plausible wrong table. Each test asks for strong signs, since it refuses the file.
+
+use partlab_columns::Value;
+
+use crate::cells::{Cells, has_no_value};
+use crate::judge::{self, Typed};
+
+const TOTAL_LABELS: [&str; 9] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "합계", "总计"];
+const YEARS: std::ops::Range<i64> = 1000..2200;
+
+/// The first row has words above two or more columns of numbers or dates, and no such value of its own.
+pub fn second_header(columns: &[Cells]) -> Option<String> {
+    let firsts = || columns.iter().map(|cells| cells.iter().next().unwrap_or_default());
+    if firsts().any(judge::is_typed) {
+        return None;
+    }
+    let heads_values = |(first, cells): &(&str, &Cells)| {
+        let values = || cells.iter().skip(1).filter(|cell| !has_no_value(cell));
+        !has_no_value(first)
+            && first.chars().any(char::is_alphabetic)
+            && values().nth(1).is_some()
+            && values().all(judge::is_typed)
+    };
+    let (word, _) = firsts().zip(columns).filter(heads_values).nth(1)?;
+    Some(format!(
+        "this row has words such as `{word}` above columns of numbers or dates, like a second header or a row of \
+         units. Keep one line of column names, and delete the other."
+    ))
+}
+
+/// Every column of numbers or dates has one more of them for a name.
+pub fn missing_header(names: &[String], columns: &[Typed]) -> Option<String> {
+    let is_year = |value: Option<i64>| value.is_some_and(|year| YEARS.contains(&year));
+    let is_value = |(name, typed): (&String, &Typed)| match typed.data_type.is_temporal() {
+        true => judge::is_moment(name),
+        // Years are usual names, for columns of anything but years.
+        false if is_year(name.parse().ok()) => typed.column.values().all(|it| it.is_null() || is_year(it.as_int())),
+        false => judge::is_number(name),
+    };
+    let named = || names.iter().zip(columns).filter(|(name, _)| !name.is_empty());
+    // pandas calls columns 0, 1, 2.
+    let are_places = named().count() > 1 && named().enumerate().all(|(place, (name, _))| name.parse() == Ok(place));
+    let typed = || named().filter(|(_, typed)| typed.data_type.is_numeric() || typed.data_type.is_temporal());
+    let (name, _) = typed().next().filter(|_| !are_places && typed().all(is_value))?;
+    Some(format!("`{name}` looks like a value, not a column's name. Add a line of column names above this one."))
+}
+
+/// The first text of the last row, if it is a word for a total.
+pub fn total_label(columns: &[Cells]) -> Option<String> {
+    let label = columns.iter().map(Cells::last).find(|cell| !cell.is_empty())?;
+    TOTAL_LABELS.iter().any(|word| label.trim_end_matches(':').eq_ignore_ascii_case(word)).then(|| label.into())
+}
+
+/// The labelled last row holds the sum of some column.
+pub fn totals(label: &str, columns: &[Typed]) -> Option<String> {
+    let ends_in_sum = |typed: &Typed| {
+        let number = |value: Value| value.as_float().or(value.as_int().map(|whole| whole as f64));
+        let above = typed.column.len() - 1;
+        let sum: f64 = typed.column.values().take(above).filter_map(number).sum();
+        above > 1 && number(typed.column.value(above)).is_some_and(|last| (last - sum).abs() < last.abs() * 1e-4)
+    };
+    (columns.iter().filter(|typed| typed.data_type.is_numeric()).any(ends_in_sum))
+        .then(|| format!("the row `{label}` adds up the rows above it, so they would count twice. Delete this line."))
+}
