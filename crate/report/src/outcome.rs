@@ -109,6 +109,8 @@ wire! {
         SettingNotSimulated { name: String },
         /// The file was copied as it is, so its rows are not in the buckets that their keys name.
         LoadKeepsFile { table: String },
+        /// Hive 3 turned the LOAD into an INSERT, because the table has buckets or the file holds the partition keys.
+        LoadBecameInsert { table: String },
         /// A value held a delimiter or a line break, so the text file reads back as other values than were written.
         TextSplitsValues { table: String },
         /// Dynamic partition values are taken by position, and a column of the key's name stands elsewhere.

@@ -3,6 +3,7 @@
 use crate::{ColumnInfo, HashSteps, Scheme};
 
 wire! {
+    #[derive(Default)]
     pub struct TableInfo {
         /// Fully qualified.
         pub name: String,
@@ -22,10 +23,11 @@ wire! {
         pub exact_bytes: bool,
     }
 
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Default, Eq)]
     pub enum TableKind {
         Managed,
         External,
+        #[default]
         View,
         Sample,
         Upload,

@@ -1,0 +1,173 @@
+//! A function applied to typed arguments, and the steps by which a definition makes an expression of it.
+
+use std::cell::Cell;
+use std::ops::RangeBounds;
+
+use partlab_columns::{DataType, Value};
+use partlab_report::{Error, Range, Result};
+
+use crate::kernel::{self, Number, Row};
+use crate::{Expr, Function, Kernel, Meeting, Random, Semantics, seed_of};
+
+/// What a statement's functions may know of the world.
+pub struct Env<'a> {
+    pub semantics: &'static dyn Semantics,
+    /// The statement, for the positions in error messages.
+    pub source: &'a str,
+    /// Microseconds since 1970.
+    pub now: i64,
+    pub schema: Option<String>,
+    draws: Cell<Option<Random>>,
+}
+
+impl<'a> Env<'a> {
+    pub fn new(semantics: &'static dyn Semantics, source: &'a str, now: i64, schema: Option<String>) -> Self {
+        Self { semantics, source, now, schema, draws: Cell::new(None) }
+    }
+
+    /// A generator that depends only on the statement's text and on how many it has asked for.
+    pub fn random(&self) -> Random {
+        let mut draws = self.draws.get().unwrap_or_else(|| Random::new(seed_of(self.source)));
+        let seed = draws.bits(24) << 24 | draws.bits(24);
+        self.draws.set(Some(draws));
+        Random::new(seed)
+    }
+
+    /// An operator, or a scalar function that another is written in terms of.
+    pub fn apply(&self, name: &str, args: Vec<Expr>) -> Result<Expr> {
+        let range = args.iter().fold(Range::default(), |range, arg| range.union(arg.range));
+        match self.semantics.functions().get(name) {
+            Some(Function::Scalar(bind)) => bind(Call { name, args, range, env: self }),
+            _ => Err(Error::not_simulated(format_args!("the operator {}", name.to_uppercase()))),
+        }
+        .map(|expr| expr.at(range))
+        .map_err(|error| error.at(range))
+    }
+
+    pub fn cast(&self, value: Expr, to: &DataType) -> Result<Expr> {
+        let range = value.range;
+        match &value.data_type {
+            same if same == to => Ok(value),
+            DataType::Null => Ok(Expr::null(to.clone()).at(range)),
+            _ => self.semantics.cast(value, to).map(|expr| expr.at(range)).map_err(|error| error.at(range)),
+        }
+    }
+
+    /// The type in which all the values meet.
+    pub fn common_type<'e>(&self, values: impl IntoIterator<Item = &'e Expr>, meeting: Meeting) -> Option<DataType> {
+        values.into_iter().try_fold(DataType::Null, |common, value| match (&common, &value.data_type) {
+            (DataType::Null, other) | (other, DataType::Null) => Some(other.clone()),
+            (a, b) if a == b => Some(common),
+            (a, b) => self.semantics.common_type(a, b, meeting),
+        })
+    }
+}
+
+pub struct Call<'a> {
+    /// In lower case.
+    pub name: &'a str,
+    pub args: Vec<Expr>,
+    /// From the name to the last argument.
+    pub range: Range,
+    pub env: &'a Env<'a>,
+}
+
+impl Call<'_> {
+    pub fn wrong_arguments(&self) -> Error {
+        self.env.semantics.wrong_arguments(self).at(self.range)
+    }
+
+    pub fn arity(self, counts: impl RangeBounds<usize>) -> Result<Self> {
+        if counts.contains(&self.args.len()) { Ok(self) } else { Err(self.wrong_arguments()) }
+    }
+
+    pub fn type_of(&self, index: usize) -> &DataType {
+        &self.args[index].data_type
+    }
+
+    /// Converts the arguments to exactly these types.
+    pub fn takes(self, types: &[DataType]) -> Result<Self> {
+        self.takes_at_least(types.len(), types)
+    }
+
+    /// Likewise, but those after the first `required` may be left out.
+    pub fn takes_at_least(self, required: usize, types: &[DataType]) -> Result<Self> {
+        let call = self.arity(required..=types.len())?;
+        let fits = |(arg, wanted): (&Expr, &DataType)| {
+            [wanted, &DataType::Null].contains(&&arg.data_type) || call.env.semantics.accepts(&arg.data_type, wanted)
+        };
+        if !call.args.iter().zip(types).all(fits) {
+            return Err(call.wrong_arguments());
+        }
+        call.cast_each(types.iter())
+    }
+
+    /// Converts every argument to one type.
+    pub fn takes_all(self, data_type: &DataType) -> Result<Self> {
+        let types = vec![data_type.clone(); self.args.len()];
+        self.takes(&types)
+    }
+
+    fn cast_each<'t>(self, types: impl Iterator<Item = &'t DataType>) -> Result<Self> {
+        let args = self.args.into_iter().zip(types).map(|(arg, to)| self.env.cast(arg, to)).collect::<Result<_>>()?;
+        Ok(Self { args, ..self })
+    }
+
+    /// Converts the arguments whose places are `chosen` to the type in which they meet, and returns that too.
+    pub fn unify(self, meeting: Meeting, chosen: impl Fn(usize) -> bool) -> Result<(Self, DataType)> {
+        let values = self.args.iter().enumerate().filter(|&(index, _)| chosen(index)).map(|(_, arg)| arg);
+        let common = self.env.common_type(values, meeting).ok_or_else(|| self.wrong_arguments())?;
+        let type_at = |index| if chosen(index) { &common } else { self.type_of(index) }.clone();
+        let types: Vec<_> = (0..self.args.len()).map(type_at).collect();
+        Ok((self.cast_each(types.iter())?, common))
+    }
+
+    /// The value of an argument that must be a constant.
+    pub fn constant(&self, index: usize) -> Result<&Value> {
+        self.args.get(index).and_then(Expr::as_literal).ok_or_else(|| self.wrong_arguments())
+    }
+
+    pub fn with(self, kernel: Kernel, result: DataType) -> Result<Expr> {
+        Ok(kernel.of(self.args, result))
+    }
+
+    /// Row by row. A NULL argument gives NULL.
+    pub fn returns<T: Into<Value>>(self, result: DataType, compute: impl Fn(&Row) -> T + 'static) -> Result<Expr> {
+        self.returns_or_fails(result, move |row| Ok(compute(row).into()))
+    }
+
+    pub fn returns_or_fails(self, result: DataType, compute: impl Fn(&Row) -> Result<Value> + 'static) -> Result<Expr> {
+        let kernel = kernel::by_row(self.name, &result, false, Box::new(compute));
+        self.with(kernel, result)
+    }
+
+    /// Row by row, NULL arguments too.
+    pub fn returns_with_nulls(
+        self,
+        result: DataType,
+        compute: impl Fn(&Row) -> Result<Value> + 'static,
+    ) -> Result<Expr> {
+        let kernel = kernel::by_row(self.name, &result, true, Box::new(compute));
+        self.with(kernel, result)
+    }
+
+    /// A tight loop over one argument.
+    pub fn maps<I: Number, O: Number>(
+        self,
+        result: DataType,
+        compute: impl Fn(I) -> Option<O> + 'static,
+    ) -> Result<Expr> {
+        let kernel = kernel::map_numbers(self.name, &result, compute);
+        self.with(kernel, result)
+    }
+
+    /// A tight loop over two arguments.
+    pub fn zips<A: Number, B: Number, O: Number>(
+        self,
+        result: DataType,
+        compute: impl Fn(A, B) -> Option<O> + 'static,
+    ) -> Result<Expr> {
+        let kernel = kernel::zip_numbers(self.name, &result, compute);
+        self.with(kernel, result)
+    }
+}

@@ -1,0 +1,67 @@
+//! Building and taking apart arrays and structs, a column at a time.
+
+use arrow_buffer::OffsetBuffer;
+use partlab_columns::{Collector, Column, DataType, Field, ListColumn, NO_ROW, StructColumn};
+
+use crate::kernel::spread;
+use crate::{Expr, Kernel};
+
+impl Expr {
+    /// An array of items that are all of `item_type`.
+    pub fn array(items: Vec<Expr>, item_type: DataType) -> Expr {
+        let array_type = DataType::array(item_type.clone());
+        let kernel = Kernel::new("array", move |items, rows| {
+            let width = items.len();
+            let by_item = Collector::concat(&item_type, items.iter().map(|item| spread(item, rows)));
+            let order: Vec<u32> =
+                (0..rows * width).map(|place| (place % width * rows + place / width) as u32).collect();
+            let offsets = OffsetBuffer::from_repeated_length(width, rows);
+            Ok(Column::List(ListColumn { offsets, items: by_item.take(&order).into(), nulls: None }))
+        });
+        kernel.of(items, array_type)
+    }
+
+    /// A struct of at least one field.
+    pub fn record(fields: Vec<(String, Expr)>) -> Expr {
+        let data_type =
+            DataType::Struct(fields.iter().map(|(name, it)| Field::new(name, it.data_type.clone())).collect());
+        let kernel = Kernel::new("struct", |fields, rows| {
+            Ok(Column::Struct(StructColumn {
+                fields: fields.iter().map(|field| spread(field, rows)).collect(),
+                nulls: None,
+            }))
+        });
+        kernel.of(fields.into_iter().map(|(_, value)| value).collect(), data_type)
+    }
+
+    /// One field of a struct.
+    pub fn field(self, index: usize) -> Expr {
+        let DataType::Struct(fields) = &self.data_type else { unreachable!("only a struct has fields") };
+        let data_type = fields[index].data_type.clone();
+        let kernel = Kernel::new(&format!("field {index}"), move |args, rows| {
+            let Column::Struct(parts) = &args[0] else { unreachable!("only a struct has fields") };
+            let present = |row: usize| if args[0].is_null(row) { NO_ROW } else { row as u32 };
+            let field = &parts.fields[index];
+            Ok(if parts.nulls.is_none() {
+                field.clone()
+            } else {
+                field.take(&(0..rows).map(present).collect::<Vec<_>>())
+            })
+        });
+        kernel.of(vec![self], data_type)
+    }
+}
+
+/// Picks from each row's list the item that `place` names, given the list's length and the row's second argument.
+pub fn item_at(name: &str, place: impl Fn(usize, i64) -> Option<usize> + 'static) -> Kernel {
+    Kernel::new(name, move |args, rows| {
+        let Column::List(list) = &args[0] else { unreachable!("only a list has items") };
+        let pick = |row: usize| {
+            let at = |column: &Column| row.min(column.len() - 1);
+            let items = list.range(at(&args[0]));
+            let index = place(items.len(), args[1].value(at(&args[1])).as_int()?)?;
+            (index < items.len()).then(|| (items.start + index) as u32)
+        };
+        Ok(list.items.take(&(0..rows).map(|row| pick(row).unwrap_or(NO_ROW)).collect::<Vec<_>>()))
+    })
+}

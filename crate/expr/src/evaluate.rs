@@ -1,0 +1,149 @@
+//! Evaluates an expression over a batch, a column at a time.
+
+use arrow_array::{Array, Int32Array};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
+use partlab_columns::{Collector, Column, NO_ROW};
+use partlab_report::Result;
+
+use crate::kernel::compare;
+use crate::{Batch, Expr, ExprKind, Kernel, Op, ValueSet};
+
+impl Expr {
+    /// A value for each row of the batch.
+    pub fn evaluate(&self, batch: &Batch) -> Result<Column> {
+        let column = self.evaluate_compactly(batch)?;
+        Ok(if column.len() == batch.rows { column } else { column.repeat(batch.rows) })
+    }
+
+    /// A constant comes as one row, which stands for all.
+    fn evaluate_compactly(&self, batch: &Batch) -> Result<Column> {
+        let (op, args) = match &self.kind {
+            ExprKind::Column(id) => return Ok(batch.column(*id).clone()),
+            ExprKind::Literal(value) => return Ok(Column::single(&self.data_type, value)),
+            ExprKind::Call(op, args) => (op, args),
+        };
+        let columns = || args.iter().map(|arg| arg.evaluate_compactly(batch)).collect::<Result<Vec<_>>>();
+        match op {
+            Op::And | Op::Or => connect(args, *op == Op::Or, batch),
+            Op::Case | Op::Coalesce => self.choose(*op == Op::Case, batch),
+            Op::Not => columns().map(|it| Column::from_bits(!&it[0].truths(), it[0].nulls().cloned())),
+            Op::IsNull => columns().map(|it| Column::from_bits(!&it[0].valid(), None)),
+            Op::In(set) => columns().map(|it| contains(set, &it[0])),
+            Op::Compare(comparison) => {
+                once_for_each_value(&columns()?, false, &|it, rows| Ok(compare(*comparison, it, rows)))
+            }
+            Op::Kernel(kernel) => run(kernel, &columns()?, batch.rows).map_err(|error| error.at(self.range)),
+        }
+    }
+
+    fn evaluate_rows(&self, batch: &Batch, rows: &[u32]) -> Result<Column> {
+        if rows.len() == batch.rows {
+            return self.evaluate(batch);
+        }
+        let used = self.columns();
+        self.evaluate(&batch.only(|id| used.contains(&id)).take(rows))
+    }
+
+    /// CASE or COALESCE. A branch sees only the rows that come to it, so a guard keeps it from failing.
+    fn choose(&self, has_conditions: bool, batch: &Batch) -> Result<Column> {
+        let mut left: Vec<u32> = (0..batch.rows as u32).collect();
+        let (mut results, mut places) = (Collector::new(&self.data_type), Vec::with_capacity(batch.rows));
+        let Some((last, branches)) = self.args().split_last() else { unreachable!("a choice has a last branch") };
+        for branch in branches.chunks(1 + usize::from(has_conditions)) {
+            let tested = branch[0].evaluate_rows(batch, &left)?;
+            let chosen = if has_conditions { tested.truths() } else { tested.valid() };
+            let rows: Vec<u32> = chosen.set_indices().map(|index| left[index]).collect();
+            if !rows.is_empty() {
+                let from_tested = || Ok(tested.take(&chosen.set_indices_u32().collect::<Vec<_>>()));
+                results.push(branch.get(1).map_or_else(from_tested, |result| result.evaluate_rows(batch, &rows))?);
+                left = (!&chosen).set_indices().map(|index| left[index]).collect();
+                places.extend(rows);
+            }
+        }
+        if !left.is_empty() {
+            results.push(last.evaluate_rows(batch, &left)?);
+            places.extend(left);
+        }
+        Ok(results.scatter(&places))
+    }
+}
+
+/// AND, or OR if `decisive` is true, in three-valued logic.
+fn connect(terms: &[Expr], decisive: bool, batch: &Batch) -> Result<Column> {
+    let (mut decided, mut known) = (BooleanBuffer::new_unset(batch.rows), BooleanBuffer::new_set(batch.rows));
+    for term in terms {
+        // A term may fail on rows that an earlier one has already decided.
+        let column = term.evaluate(batch).or_else(|_| {
+            let open: Vec<u32> = (!&decided).set_indices_u32().collect();
+            let mut sources = vec![NO_ROW; batch.rows];
+            open.iter().zip(0..).for_each(|(&row, source)| sources[row as usize] = source);
+            if open.is_empty() {
+                Ok(Column::from_bits(decided.clone(), None))
+            } else {
+                term.evaluate_rows(batch, &open).map(|it| it.take(&sources))
+            }
+        })?;
+        let (truths, valid) = (column.truths(), column.valid());
+        decided = &decided | &if decisive { truths } else { &valid ^ &truths };
+        known = &known & &valid;
+    }
+    let nulls = NullBuffer::new(&known | &decided);
+    Ok(Column::from_bits(if decisive { decided } else { !&decided }, Some(nulls)))
+}
+
+fn contains(set: &ValueSet, column: &Column) -> Column {
+    let groups = set.index.borrow_mut().find(std::slice::from_ref(column), column.len());
+    let found = BooleanBuffer::collect_bool(groups.len(), |row| groups[row] != NO_ROW);
+    let known = if set.has_null { &column.valid() & &found } else { column.valid() };
+    Column::from_bits(found, Some(known.into()))
+}
+
+fn run(kernel: &Kernel, args: &[Column], rows: usize) -> Result<Column> {
+    if kernel.volatile {
+        (kernel.compute)(args, rows)
+    } else {
+        once_for_each_value(args, kernel.costly, &kernel.compute)
+    }
+}
+
+/// Where just one argument varies and has few values, computes the result of each once.
+fn once_for_each_value(
+    args: &[Column],
+    costly: bool,
+    compute: &dyn Fn(&[Column], usize) -> Result<Column>,
+) -> Result<Column> {
+    let mut varying = args.iter().enumerate().filter(|(_, column)| column.len() != 1);
+    let Some((index, column)) = varying.next() else { return compute(args, 1) };
+    if varying.next().is_none()
+        && let Some((values, rows)) = few_values(column, costly)
+    {
+        let (count, mut fewer) = (values.len(), args.to_vec());
+        fewer[index] = values;
+        // It may fail on a value that no row has.
+        if let Ok(results) = compute(&fewer, count) {
+            return Ok(if results.len() == 1 { results.repeat(rows.len()) } else { results.take(&rows) });
+        }
+    }
+    compute(args, column.len())
+}
+
+/// The values that the column may hold, then NULL if it has any, and each row's place among them.
+fn few_values(column: &Column, costly: bool) -> Option<(Column, Vec<u32>)> {
+    let most = column.len() / 2;
+    let (numbers, candidates) = match column {
+        Column::Text(text) if text.dictionary.len() < most => (&text.keys, 0..=text.dictionary.len() as i32 - 1),
+        Column::Int32(array) if costly => {
+            let (least, greatest) = (*array.values().iter().min()?, *array.values().iter().max()?);
+            (array, ((greatest.abs_diff(least) as usize) < most).then_some(least..=greatest)?)
+        }
+        _ => return None,
+    };
+    let (first, null) = (*candidates.start(), candidates.clone().count() as u32);
+    let mut rows: Vec<u32> = numbers.values().iter().map(|number| number.abs_diff(first)).collect();
+    column.nulls().into_iter().for_each(|nulls| (!nulls.inner()).set_indices().for_each(|row| rows[row] = null));
+    let values: Int32Array = candidates.map(Some).chain(column.nulls().map(|_| None)).collect();
+    Some((
+        if let Column::Text(text) = column { Column::Text(text.with_keys(values)) } else { Column::Int32(values) },
+        rows,
+    ))
+}

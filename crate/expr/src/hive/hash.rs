@@ -1,0 +1,34 @@
+//! Hive's hash functions, which are its bucket hashes.
+
+use arrow_array::Int32Array;
+use partlab_columns::{Column, DataType};
+use partlab_layout::hash;
+use partlab_report::Scheme;
+
+use crate::Function::Scalar;
+use crate::kernel::spread;
+use crate::semantics::Definitions;
+use crate::{Expr, Kernel};
+
+pub const FUNCTIONS: Definitions = &[
+    ("hash", Scalar(|call| Ok(hashed(call.name, Scheme::HiveV1, call.args, |hash| hash)))),
+    ("murmur_hash", Scalar(|call| Ok(hashed(call.name, Scheme::HiveV2, call.args, |hash| hash)))),
+];
+
+/// The bucket of each row's key, as an `int`.
+pub fn bucket_of(scheme: Scheme, key: Vec<Expr>, buckets: u32) -> Expr {
+    hashed(&format!("{} bucket of {buckets}", scheme.name()), scheme, key, move |hash| {
+        hash::bucket(scheme, hash, buckets) as i32
+    })
+}
+
+fn hashed(name: &str, scheme: Scheme, key: Vec<Expr>, finish: impl Fn(i32) -> i32 + 'static) -> Expr {
+    let types: Vec<_> = key.iter().map(|part| part.data_type.clone()).collect();
+    let kernel = Kernel::new(name, move |args, rows| {
+        let columns: Vec<_> = args.iter().map(|column| spread(column, rows)).collect();
+        let mut hashes = hash::hash_rows(scheme, &columns.iter().zip(&types).collect::<Vec<_>>(), rows);
+        hashes.iter_mut().for_each(|hash| *hash = finish(*hash));
+        Ok(Column::Int32(Int32Array::from(hashes)))
+    });
+    kernel.of(key, DataType::Int)
+}

@@ -1,0 +1,79 @@
+//! Hive 3.1's types, casts and functions.
+
+mod aggregate;
+mod arithmetic;
+mod cast;
+mod collection;
+mod generator;
+mod hash;
+mod literal;
+mod types;
+mod wording;
+
+use std::sync::LazyLock;
+
+pub use hash::bucket_of;
+use partlab_columns::{DataType, Value, spell};
+use partlab_report::{Cell, Error, Result};
+pub use wording::{failed, line};
+
+use crate::{Call, Env, Expr, FunctionTable, Meeting, Semantics, common};
+
+pub struct Hive;
+
+static FUNCTIONS: LazyLock<FunctionTable> = LazyLock::new(|| {
+    FunctionTable::new(&[
+        common::logic::FUNCTIONS,
+        aggregate::FUNCTIONS,
+        arithmetic::FUNCTIONS,
+        collection::FUNCTIONS,
+        generator::FUNCTIONS,
+        hash::FUNCTIONS,
+    ])
+});
+
+impl Semantics for Hive {
+    fn functions(&self) -> &FunctionTable {
+        &FUNCTIONS
+    }
+
+    fn number(&self, text: &str) -> Result<Expr> {
+        literal::number(text)
+    }
+
+    fn string(&self, text: &str) -> Expr {
+        Expr::literal(text, DataType::String)
+    }
+
+    fn typed_literal(&self, data_type: &DataType, text: Expr, env: &Env) -> Result<Expr> {
+        literal::typed(data_type, text, env)
+    }
+
+    fn interval(&self, value: Expr, unit: &str, last_unit: Option<&str>) -> Result<Expr> {
+        literal::interval(value, unit, last_unit)
+    }
+
+    fn cast(&self, value: Expr, to: &DataType) -> Result<Expr> {
+        cast::cast(value, to)
+    }
+
+    fn accepts(&self, given: &DataType, wanted: &DataType) -> bool {
+        types::accepts(given, wanted)
+    }
+
+    fn common_type(&self, a: &DataType, b: &DataType, meeting: Meeting) -> Option<DataType> {
+        types::common_type(a, b, meeting)
+    }
+
+    fn wrong_arguments(&self, call: &Call) -> Error {
+        wording::wrong_arguments(call)
+    }
+
+    fn type_name(&self, data_type: &DataType) -> String {
+        data_type.to_string()
+    }
+
+    fn cell(&self, value: &Value, data_type: &DataType) -> Cell {
+        spell(value, data_type)
+    }
+}

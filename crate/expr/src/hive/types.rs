@@ -1,0 +1,61 @@
+//! Which type two values meet in (`FunctionRegistry.getCommonClass` and its siblings).
+
+use partlab_columns::DataType::{self, *};
+use partlab_columns::Field;
+use partlab_columns::decimal::MAX_PRECISION;
+
+use crate::Meeting;
+
+/// Most of Hive's functions convert any primitive argument.
+pub fn accepts(given: &DataType, wanted: &DataType) -> bool {
+    !given.is_nested() && *wanted != Boolean
+}
+
+/// The wider of two number types.
+pub fn wider(a: &DataType, b: &DataType) -> DataType {
+    match (a.as_decimal(), b.as_decimal()) {
+        _ if a.is_integer() && b.is_integer() => if a.integer_bits() > b.integer_bits() { a } else { b }.clone(),
+        (Some((precision_a, scale_a)), Some((precision_b, scale_b))) => {
+            let whole = (precision_a - scale_a).max(precision_b - scale_b);
+            let scale = scale_a.max(scale_b).min(MAX_PRECISION - whole);
+            Decimal(whole + scale, scale)
+        }
+        _ if *a == Double || *b == Double => Double,
+        _ => Float,
+    }
+}
+
+pub fn common_type(a: &DataType, b: &DataType, meeting: Meeting) -> Option<DataType> {
+    let either = |test: fn(&DataType) -> bool| [a, b].into_iter().find(|it| test(it));
+    let both = |test: fn(&DataType) -> bool| test(a) && test(b);
+    Some(match (a, b) {
+        (Null, other) | (other, Null) => other.clone(),
+        _ if a == b => a.clone(),
+        (Varchar(x) | Char(x), Varchar(y) | Char(y)) => {
+            if both(|it| matches!(it, Char(_))) {
+                Char(*x.max(y))
+            } else {
+                Varchar(*x.max(y))
+            }
+        }
+        (Array(x), Array(y)) => DataType::array(common_type(x, y, meeting)?),
+        (Map(key_x, x), Map(key_y, y)) => {
+            DataType::map(common_type(key_x, key_y, meeting)?, common_type(x, y, meeting)?)
+        }
+        (Struct(x), Struct(y)) if x.len() == y.len() => {
+            let field =
+                |(x, y): (&Field, &Field)| Some(Field::new(&x.name, common_type(&x.data_type, &y.data_type, meeting)?));
+            Struct(x.iter().zip(y.iter()).map(field).collect::<Option<_>>()?)
+        }
+        _ if either(DataType::is_nested).is_some() => return None,
+        _ if both(DataType::is_text) => String,
+        _ if both(DataType::is_numeric) => wider(a, b),
+        _ if both(DataType::is_temporal) => Timestamp,
+        _ => match (meeting, either(DataType::is_text), either(DataType::is_temporal)) {
+            (Meeting::Comparison, Some(_), Some(temporal)) => temporal.clone(),
+            (Meeting::Comparison, ..) => Double,
+            (Meeting::Branches, Some(_), _) => String,
+            _ => return None,
+        },
+    })
+}

@@ -1,0 +1,70 @@
+//! Functions written for one row at a time.
+
+use partlab_columns::{Column, ColumnBuilder, DataType, Value};
+use partlab_report::Result;
+
+use crate::Kernel;
+
+/// One row's arguments. Asking for a NULL, or for another type than the argument has, gives zero or empty text.
+pub struct Row<'a> {
+    args: &'a [Column],
+    row: usize,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(args: &'a [Column], row: usize) -> Self {
+        Self { args, row }
+    }
+
+    fn at(&self, index: usize) -> (&'a Column, usize) {
+        let column = &self.args[index];
+        (column, if column.len() == 1 { 0 } else { self.row })
+    }
+
+    pub fn arity(&self) -> usize {
+        self.args.len()
+    }
+
+    pub fn is_null(&self, index: usize) -> bool {
+        let (column, row) = self.at(index);
+        column.is_null(row)
+    }
+
+    pub fn value(&self, index: usize) -> Value {
+        let (column, row) = self.at(index);
+        column.value(row)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        (0..self.arity()).map(|index| self.value(index))
+    }
+
+    pub fn text(&self, index: usize) -> &'a str {
+        match self.at(index) {
+            (column @ Column::Text(text), row) if !column.is_null(row) => text.get(row),
+            _ => "",
+        }
+    }
+
+    pub fn int(&self, index: usize) -> i64 {
+        self.value(index).as_int().unwrap_or_default()
+    }
+
+    pub fn float(&self, index: usize) -> f64 {
+        self.value(index).as_float().unwrap_or_default()
+    }
+}
+
+/// Unless `sees_nulls`, a NULL argument gives NULL without a call.
+pub fn by_row(name: &str, result: &DataType, sees_nulls: bool, compute: Box<dyn Fn(&Row) -> Result<Value>>) -> Kernel {
+    let result = result.clone();
+    let kernel = Kernel::new(name, move |args, rows| {
+        let mut builder = ColumnBuilder::new(&result);
+        let nullable: Vec<_> = (0..args.len()).filter(|&index| !sees_nulls && args[index].nulls().is_some()).collect();
+        for row in (0..rows).map(|row| Row::new(args, row)) {
+            builder.push(&if nullable.iter().any(|&index| row.is_null(index)) { Value::Null } else { compute(&row)? });
+        }
+        Ok(builder.finish())
+    });
+    kernel.costly()
+}

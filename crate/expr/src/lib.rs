@@ -1,0 +1,22 @@
+//! Typed expressions, their vectorised evaluation, and each engine's functions and casts. Knows no SQL text or plan.
+//!
+//! An engine's [`Semantics`] turns a name and typed arguments (a [`Call`]) into an [`Expr`]. Operators are functions
+//! too, under names such as `+` and `between`. What engines agree on is in `common`.
+
+mod aggregate;
+mod batch;
+mod call;
+mod common;
+mod evaluate;
+mod expr;
+pub mod hive;
+pub mod kernel;
+mod random;
+mod semantics;
+
+pub use aggregate::{Accumulator, Aggregate, Fold};
+pub use batch::Batch;
+pub use call::{Call, Env};
+pub use expr::{ColumnId, Comparison, Expr, ExprKind, Kernel, Op, ValueSet};
+pub use random::{Random, seed_of};
+pub use semantics::{Function, FunctionTable, Generated, Generator, Meeting, Semantics, WindowFunction};

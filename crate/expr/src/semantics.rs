@@ -1,0 +1,129 @@
+//! What differs between engines about values: types, casts, functions and how a cell prints.
+
+use hashbrown::HashMap;
+use partlab_columns::{DataType, Value};
+use partlab_report::{Cell, Error, Result};
+
+use crate::{Aggregate, Call, Env, Expr};
+
+pub trait Semantics: Sync {
+    fn functions(&self) -> &FunctionTable;
+
+    /// A number as written, suffix and all.
+    fn number(&self, text: &str) -> Result<Expr>;
+
+    fn string(&self, text: &str) -> Expr;
+
+    /// `DATE '…'` and the like.
+    fn typed_literal(&self, data_type: &DataType, text: Expr, env: &Env) -> Result<Expr>;
+
+    /// `INTERVAL value unit [TO last_unit]`, with the units in lower case and singular.
+    fn interval(&self, value: Expr, unit: &str, last_unit: Option<&str>) -> Result<Expr>;
+
+    /// CAST. Implicit conversions use it too, once `accepts` or `common_type` has allowed them.
+    fn cast(&self, value: Expr, to: &DataType) -> Result<Expr>;
+
+    /// Whether a value may be passed where a function takes another type.
+    fn accepts(&self, given: &DataType, wanted: &DataType) -> bool;
+
+    fn common_type(&self, a: &DataType, b: &DataType, meeting: Meeting) -> Option<DataType>;
+
+    /// The engine's words for a call with the wrong number or types of arguments.
+    fn wrong_arguments(&self, call: &Call) -> Error;
+
+    fn type_name(&self, data_type: &DataType) -> String;
+
+    /// A value as the engine's own client prints it.
+    fn cell(&self, value: &Value, data_type: &DataType) -> Cell;
+}
+
+/// Where values of two types meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meeting {
+    Comparison,
+    /// CASE, COALESCE, the items of an array, the rows of VALUES.
+    Branches,
+    Union,
+}
+
+#[derive(Clone, Copy)]
+pub enum Function {
+    Scalar(fn(Call) -> Result<Expr>),
+    Aggregate(fn(Call) -> Result<Aggregate>),
+    Window(fn(Call) -> Result<(WindowFunction, DataType)>),
+    Generator(fn(Call) -> Result<Generator>),
+    /// The engine has it and Partlab does not.
+    NotSimulated,
+}
+
+#[derive(Clone)]
+pub enum WindowFunction {
+    RowNumber,
+    Rank,
+    DenseRank,
+    PercentRank,
+    CumeDist,
+    Ntile(u64),
+    /// LEAD, or LAG if `by` is negative.
+    Shift {
+        value: Expr,
+        by: i64,
+        default: Expr,
+    },
+    /// The frame's `nth` value from 0, counted from its end if `from_last`.
+    Pick {
+        value: Expr,
+        nth: usize,
+        from_last: bool,
+        skips_nulls: bool,
+    },
+    Aggregate(Aggregate),
+}
+
+/// Makes a row of each item of a list.
+pub struct Generator {
+    /// An array or a map.
+    pub list: Expr,
+    pub columns: Vec<(String, Generated)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Generated {
+    /// An `int` from 0.
+    Position,
+    /// A `bigint` from 1.
+    Ordinal,
+    Item,
+    /// Of a struct item or a map entry.
+    Field(usize),
+}
+
+/// Functions under their names, which are separated by spaces.
+pub(crate) type Definitions = &'static [(&'static str, Function)];
+
+pub struct FunctionTable(HashMap<&'static str, Function>);
+
+impl FunctionTable {
+    /// A later definition replaces an earlier one.
+    pub(crate) fn new(groups: &[Definitions]) -> Self {
+        let definitions = groups.iter().copied().flatten();
+        Self(
+            definitions
+                .flat_map(|&(names, function)| names.split_whitespace().map(move |name| (name, function)))
+                .collect(),
+        )
+    }
+
+    /// `name` is in lower case.
+    pub fn get(&self, name: &str) -> Option<Function> {
+        self.0.get(name).copied()
+    }
+
+    /// The names that can be written before `(`, in order.
+    pub fn names(&self) -> Vec<&'static str> {
+        let is_word = |name: &&str| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let mut names: Vec<_> = self.0.keys().copied().filter(is_word).collect();
+        names.sort_unstable();
+        names
+    }
+}

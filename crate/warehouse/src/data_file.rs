@@ -1,0 +1,178 @@
+//! An immutable data file: its description and its rows.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use partlab_columns::{Column, Field, Value};
+use partlab_report::{Error, Result};
+
+use crate::file_format::{FileFormat, TextFormat, estimate_size};
+
+/// The columns and format with which a file is written or read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub fields: Vec<Field>,
+    pub format: FileFormat,
+}
+
+#[derive(Clone)]
+pub struct DataFile {
+    pub name: Arc<str>,
+    pub bucket: Option<u32>,
+    pub rows: u64,
+    pub bytes: u64,
+    written: Arc<Written>,
+    first_row: usize,
+}
+
+/// The rows of one write, file after file.
+struct Written {
+    shape: Arc<Shape>,
+    columns: Vec<Column>,
+    /// Of one text file that `columns` would not spell byte for byte: what is stored.
+    text: Option<Arc<str>>,
+}
+
+/// A file's rows as one reader sees them.
+#[derive(Clone)]
+pub struct FileRows {
+    written: Arc<Written>,
+    rows: Range<usize>,
+}
+
+impl DataFile {
+    /// Unnamed files, one for each range of the rows. The ranges follow one another from row 0.
+    pub fn write(shape: &Arc<Shape>, columns: Vec<Column>, ranges: &[Range<usize>]) -> Result<Vec<DataFile>> {
+        let written = Arc::new(Written { shape: shape.clone(), columns, text: None });
+        let Some(format) = shape.format.text() else {
+            let size = |rows: &Range<usize>| estimate_size(shape, &written.columns, rows.clone());
+            return Ok(ranges.iter().map(|rows| Self::of(&written, rows.clone(), size(rows))).collect());
+        };
+        if !format.reads_back(&shape.fields, &written.columns) {
+            let text = |rows: &Range<usize>| format.write(&shape.fields, &written.columns, rows.clone());
+            return ranges.iter().map(|rows| Self::from_text(shape, &format, text(rows).into())).collect();
+        }
+        let sizes = format.sizes(&shape.fields, &written.columns, ranges);
+        Ok(ranges.iter().zip(sizes).map(|(rows, bytes)| Self::of(&written, rows.clone(), bytes)).collect())
+    }
+
+    /// A text file that is taken to read back as exactly these rows, whatever characters they hold.
+    pub fn trusted(shape: &Arc<Shape>, columns: Vec<Column>, rows: usize) -> DataFile {
+        let size = |format: TextFormat| format.sizes(&shape.fields, &columns, std::slice::from_ref(&(0..rows)))[0];
+        let bytes = shape.format.text().map_or(0, size);
+        Self::of(&Arc::new(Written { shape: shape.clone(), columns, text: None }), 0..rows, bytes)
+    }
+
+    /// An unnamed file of exactly this text.
+    pub fn from_text(shape: &Arc<Shape>, format: &TextFormat, text: Arc<str>) -> Result<DataFile> {
+        let (columns, rows) = format.read(&shape.fields, &text)?;
+        let bytes = text.len() as u64;
+        Ok(Self::of(&Arc::new(Written { shape: shape.clone(), columns, text: Some(text) }), 0..rows, bytes))
+    }
+
+    fn of(written: &Arc<Written>, rows: Range<usize>, bytes: u64) -> Self {
+        let name = Arc::default();
+        Self { name, bucket: None, rows: rows.len() as u64, bytes, written: written.clone(), first_row: rows.start }
+    }
+
+    pub fn named(self, name: impl Into<Arc<str>>, bucket: Option<u32>) -> Self {
+        Self { name: name.into(), bucket, ..self }
+    }
+
+    /// The rows as the file's own writer would read them.
+    pub fn stored(&self) -> FileRows {
+        FileRows { written: self.written.clone(), rows: self.first_row..self.first_row + self.rows as usize }
+    }
+
+    /// The rows as a table of another shape may read them. Text is parsed again. A columnar file keeps its types.
+    pub fn read(&self, reader: &Arc<Shape>) -> Result<FileRows> {
+        let (writer, stored) = (&self.written.shape, self.stored());
+        if Arc::ptr_eq(writer, reader) || writer == reader {
+            return Ok(stored);
+        }
+        match (reader.format.text(), stored.text()) {
+            (Some(format), Some(text)) => Ok(Self::from_text(reader, &format, text)?.stored()),
+            _ if writer.format.kind == reader.format.kind || self.bytes == 0 => stored.adapted(reader),
+            _ => Err(Error::not_simulated(format_args!(
+                "reading the {} file {} as {}",
+                writer.format.kind.name(),
+                self.name,
+                reader.format.kind.name()
+            ))),
+        }
+    }
+}
+
+impl FileRows {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        &self.written.shape.fields
+    }
+
+    /// Some of the rows of one column.
+    pub fn column(&self, index: usize, rows: Range<usize>) -> Column {
+        self.written.columns[index].slice(self.rows.start + rows.start..self.rows.start + rows.end)
+    }
+
+    pub fn value(&self, index: usize, row: usize) -> Value {
+        self.written.columns[index].value(self.rows.start + row)
+    }
+
+    fn text(&self) -> Option<Arc<str>> {
+        let Written { shape, columns, text } = &*self.written;
+        text.clone().or_else(|| Some(shape.format.text()?.write(&shape.fields, columns, self.rows.clone()).into()))
+    }
+
+    /// The lines of some rows of a text file.
+    pub fn lines(&self, rows: Range<usize>) -> Option<Vec<String>> {
+        let Written { shape, columns, text } = &*self.written;
+        let format = shape.format.text()?;
+        let line = |row: usize| format.write(&shape.fields, columns, row..row + 1).trim_end_matches('\n').to_owned();
+        Some(match text {
+            Some(text) => format.lines(text)[rows].iter().map(|(_, line)| line.to_string()).collect(),
+            None => (self.rows.start + rows.start..self.rows.start + rows.end).map(line).collect(),
+        })
+    }
+
+    /// The byte at which each row of a text file starts.
+    pub fn offsets(&self) -> Option<Vec<u64>> {
+        let Written { shape, columns, text } = &*self.written;
+        let format = shape.format.text()?;
+        Some(match text {
+            Some(text) => format.lines(text).iter().map(|&(offset, _)| offset as u64).collect(),
+            None => (format.line_lengths(&shape.fields, columns, self.rows.clone()).into_iter())
+                .scan(0, |next, length| Some(std::mem::replace(next, *next + u64::from(length))))
+                .collect(),
+        })
+    }
+
+    /// Finds the reader's columns by name, as Parquet does, or by position. Those that the file lacks are NULL.
+    pub fn adapted(&self, reader: &Arc<Shape>) -> Result<FileRows> {
+        let written = self.fields();
+        let column = |(position, field): (usize, &Field)| {
+            let by_name = || written.iter().position(|other| other.name == field.name);
+            let index = if reader.format.kind.finds_columns_by_name() { by_name() } else { Some(position) };
+            let Some((index, stored)) = index.and_then(|index| Some((index, written.get(index)?))) else {
+                return Ok(Column::single(&field.data_type, &Value::Null).repeat(self.len()));
+            };
+            match (&stored.data_type, &field.data_type) {
+                (from, to) if from == to => Ok(self.column(index, 0..self.len())),
+                (from, to)
+                    if self.is_empty() || from.integer_bits().zip(to.integer_bits()).is_some_and(|(a, b)| a < b) =>
+                {
+                    Ok(Column::from_values(to, self.column(index, 0..self.len()).values()))
+                }
+                (from, to) => Err(Error::not_simulated(format_args!("reading a stored {from} column as {to}"))),
+            }
+        };
+        let columns = reader.fields.iter().enumerate().map(column).collect::<Result<_>>()?;
+        Ok(FileRows { written: Arc::new(Written { shape: reader.clone(), columns, text: None }), rows: 0..self.len() })
+    }
+}

@@ -1,0 +1,120 @@
+//! Lays a write's rows out by partition and bucket, so that each file is one range of rows.
+//!
+//! It is a counting sort: each row gets a slot as it arrives, and each column is moved once at the end.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use arrow_array::Int32Array;
+use hashbrown::HashMap;
+use partlab_columns::{Collector, Column, Field, KeyIndex, SortOrder, Value, sort_rows};
+use partlab_report::{Error, Result};
+
+/// The most files that one statement may write.
+pub const MAX_FILES: usize = 1_000_000;
+
+/// `P` names a partition. Several keys may name the same one, as NULL and `''` do in Hive.
+pub struct Distributor<P> {
+    columns: Vec<Collector>,
+    buckets: usize,
+    keys: KeyIndex,
+    /// For each distinct key, its partition's first slot.
+    first_slots: Vec<u32>,
+    partitions: HashMap<P, u32>,
+    /// For each row, `partition × buckets + bucket`.
+    slots: Vec<u32>,
+}
+
+pub struct Laid<P> {
+    pub columns: Vec<Column>,
+    /// In the order of their first rows.
+    pub partitions: Vec<P>,
+    /// For each partition in turn, the rows of each of its buckets.
+    pub ranges: Vec<Range<usize>>,
+}
+
+impl<P: Hash + Eq> Distributor<P> {
+    pub fn new(fields: &[Field], buckets: u32) -> Self {
+        Self {
+            columns: fields.iter().map(|field| Collector::new(&field.data_type)).collect(),
+            buckets: buckets as usize,
+            keys: KeyIndex::default(),
+            first_slots: Vec::new(),
+            partitions: HashMap::new(),
+            slots: Vec::new(),
+        }
+    }
+
+    pub fn partition_count(&self) -> usize {
+        self.partitions.len()
+    }
+
+    /// Gives a partition its files, even if no row comes. Returns its first slot.
+    pub fn open(&mut self, partition: P) -> Result<u32> {
+        let next = self.partitions.len() * self.buckets;
+        let slot = *self.partitions.entry(partition).or_insert(next as u32);
+        if self.partitions.len().saturating_mul(self.buckets) > MAX_FILES {
+            return Err(Error::limit("1,000,000 files written by one statement"));
+        }
+        Ok(slot)
+    }
+
+    /// Adds rows. `name` is asked for the partition of each new key.
+    pub fn push(
+        &mut self,
+        columns: Vec<Column>,
+        key: &[Column],
+        buckets: Option<&[u32]>,
+        name: impl Fn(Vec<Value>) -> Result<P>,
+    ) -> Result<()> {
+        let (groups, mut firsts) = self.keys.insert(key, columns[0].len());
+        if key.is_empty() && self.first_slots.is_empty() {
+            firsts.push(0);
+        }
+        for row in firsts {
+            let slot = self.open(name(key.iter().map(|column| column.value(row as usize)).collect())?)?;
+            self.first_slots.push(slot);
+        }
+        let first_slots = groups.iter().map(|&group| self.first_slots[group as usize]);
+        match buckets {
+            Some(buckets) => self.slots.extend(first_slots.zip(buckets).map(|(first, bucket)| first + bucket)),
+            None => self.slots.extend(first_slots),
+        }
+        self.columns.iter_mut().zip(columns).for_each(|(collector, column)| collector.push(column));
+        Ok(())
+    }
+
+    /// Within a file, rows are in the order of the given columns, and else as they came.
+    pub fn finish(mut self, sorted_by: &[(usize, SortOrder)]) -> Laid<P> {
+        let mut next = vec![0u32; self.partitions.len() * self.buckets];
+        self.slots.iter().for_each(|&slot| next[slot as usize] += 1);
+        let mut end = 0;
+        let start_range = |count: &mut u32| {
+            let range = end..end + *count as usize;
+            (*count, end) = (range.start as u32, range.end);
+            range
+        };
+        let ranges: Vec<_> = next.iter_mut().map(start_range).collect();
+        for slot in &mut self.slots {
+            let place = &mut next[*slot as usize];
+            *slot = std::mem::replace(place, *place + 1);
+        }
+        let moves = ranges.len() > 1;
+        let lay = |column: Collector| if moves { column.scatter(&self.slots) } else { column.finish() };
+        let mut columns: Vec<_> = self.columns.into_iter().map(lay).collect();
+        if !sorted_by.is_empty() {
+            let order = order_within(&ranges, sorted_by.iter().map(|&(index, order)| (columns[index].clone(), order)));
+            columns.iter_mut().for_each(|column| *column = column.take(&order));
+        }
+        let mut partitions: Vec<_> = self.partitions.into_iter().collect();
+        partitions.sort_unstable_by_key(|&(_, slot)| slot);
+        Laid { columns, partitions: partitions.into_iter().map(|(partition, _)| partition).collect(), ranges }
+    }
+}
+
+fn order_within(ranges: &[Range<usize>], keys: impl Iterator<Item = (Column, SortOrder)>) -> Vec<u32> {
+    let files = ranges.iter().zip(0..).flat_map(|(rows, file)| rows.clone().map(move |_| file));
+    let files = Column::Int32(Int32Array::from_iter_values(files));
+    let rows = files.len();
+    sort_rows(&std::iter::once((files, SortOrder::ASCENDING)).chain(keys).collect::<Vec<_>>(), rows, rows)
+}

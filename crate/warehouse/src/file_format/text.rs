@@ -1,0 +1,130 @@
+//! Text files as Hive 3.1 writes and reads them: lines of delimited values.
+
+use std::ops::Range;
+
+use partlab_columns::{Column, ColumnBuilder, DataType, Field, Value, add_spelled_lengths};
+use partlab_report::Result;
+
+use super::open_csv::OpenCsv;
+use super::text_line::Delimited;
+use super::{FileFormat, FileKind};
+
+pub struct TextFormat {
+    delimited: Delimited,
+    quoted: Option<OpenCsv>,
+    header_lines: usize,
+    footer_lines: usize,
+}
+
+/// Lengths are worked out for this many rows at a time, so that they stay in the processor's cache.
+const CHUNK_ROWS: usize = 8192;
+
+impl TextFormat {
+    pub(super) fn new(format: &FileFormat) -> Self {
+        let count = |name| format.properties.get(name).and_then(|count| count.parse().ok()).unwrap_or(0);
+        Self {
+            delimited: Delimited::new(&format.properties),
+            quoted: (format.kind == FileKind::QuotedCsv).then(|| OpenCsv::new(&format.properties)),
+            header_lines: count("skip.header.line.count"),
+            footer_lines: count("skip.footer.line.count"),
+        }
+    }
+
+    /// Whether reading these rows back is sure to give the same rows, so that the text need not be made.
+    pub fn reads_back(&self, fields: &[Field], columns: &[Column]) -> bool {
+        let plain = |(field, column): (&Field, &Column)| match column {
+            _ if field.data_type.is_nested() || field.data_type == DataType::Binary => false,
+            Column::Text(_) => !self.splits(column),
+            _ => !self.delimited.cuts_numbers(),
+        };
+        self.quoted.is_none() && self.header_lines + self.footer_lines == 0 && fields.iter().zip(columns).all(plain)
+    }
+
+    /// Whether some text in the column holds a delimiter or a line break, or is how NULL is written.
+    pub fn splits(&self, column: &Column) -> bool {
+        let Column::Text(text) = column else { return false };
+        let special = |text: &str| self.delimited.is_special(text);
+        if text.repeats() && !text.dictionary.iter().flatten().any(special) {
+            return false;
+        }
+        text.map(special).iter().enumerate().any(|(row, &special)| special && !column.is_null(row))
+    }
+
+    pub(crate) fn line_lengths(&self, fields: &[Field], columns: &[Column], rows: Range<usize>) -> Vec<u32> {
+        // A delimiter or the line break follows each value.
+        let mut lengths = vec![fields.len() as u32; rows.len()];
+        for (field, column) in fields.iter().zip(columns) {
+            add_spelled_lengths(
+                &column.slice(rows.clone()),
+                &field.data_type,
+                self.delimited.null.len() as u32,
+                &mut lengths,
+            );
+        }
+        lengths
+    }
+
+    /// The size of each file, for rows that read back. The ranges follow one another from row 0.
+    pub(crate) fn sizes(&self, fields: &[Field], columns: &[Column], ranges: &[Range<usize>]) -> Vec<u64> {
+        let total = ranges.last().map_or(0, |rows| rows.end);
+        let (mut chunk, mut lengths) = (0..0, Vec::new());
+        let size = |rows: &Range<usize>| {
+            let (mut row, mut bytes) = (rows.start, 0);
+            while row < rows.end {
+                if row == chunk.end {
+                    chunk = row..total.min(row + CHUNK_ROWS);
+                    lengths = self.line_lengths(fields, columns, chunk.clone());
+                }
+                let end = rows.end.min(chunk.end);
+                bytes += lengths[row - chunk.start..end - chunk.start].iter().map(|&it| u64::from(it)).sum::<u64>();
+                row = end;
+            }
+            bytes
+        };
+        ranges.iter().map(size).collect()
+    }
+
+    pub(crate) fn write(&self, fields: &[Field], columns: &[Column], rows: Range<usize>) -> String {
+        let mut text = String::new();
+        for row in rows {
+            let values: Vec<Value> = columns.iter().map(|column| column.value(row)).collect();
+            match &self.quoted {
+                Some(quoted) => quoted.write(&values, &mut text),
+                None => self.delimited.write_fields(&values, fields, 0, &mut text),
+            }
+            text.push('\n');
+        }
+        text
+    }
+
+    pub(crate) fn read(&self, fields: &[Field], text: &str) -> Result<(Vec<Column>, usize)> {
+        let mut builders: Vec<_> = fields.iter().map(|field| ColumnBuilder::new(&field.data_type)).collect();
+        let lines = self.lines(text);
+        for (_, line) in &lines {
+            let values = match &self.quoted {
+                Some(quoted) => quoted.read(line),
+                None => self.delimited.read_fields(line, fields, 0)?,
+            };
+            for (index, builder) in builders.iter_mut().enumerate() {
+                builder.push(values.get(index).unwrap_or(&Value::Null));
+            }
+        }
+        Ok((builders.into_iter().map(ColumnBuilder::finish).collect(), lines.len()))
+    }
+
+    /// The lines that are rows, with their offsets. Hadoop ends a line at LF, CRLF or a lone CR, and drops a BOM.
+    pub(crate) fn lines<'a>(&self, text: &'a str) -> Vec<(usize, &'a str)> {
+        let mut lines = Vec::new();
+        let (mut offset, mut rest) = (0, text.strip_prefix('\u{FEFF}').unwrap_or(text));
+        while !rest.is_empty() {
+            let (line, after) =
+                rest.split_at(rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len()));
+            lines.push((offset, line));
+            rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
+            offset = text.len() - rest.len();
+        }
+        lines.truncate(lines.len().saturating_sub(self.footer_lines));
+        lines.drain(..self.header_lines.min(lines.len()));
+        lines
+    }
+}

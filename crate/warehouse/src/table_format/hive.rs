@@ -1,0 +1,212 @@
+//! Hive folders: a metastore entry that points at a folder for each partition. Whatever files lie there are the table.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use imbl::OrdMap;
+use partlab_columns::{Field, SortOrder, Value};
+use partlab_layout::{hash, hive_path};
+use partlab_report::{BucketingInfo, PartitionStep, Result, RowPath, Scheme, TableInfo, TableKind};
+
+use super::Listing;
+use crate::{DataFile, FileRows, Shape, Storage};
+
+#[derive(Clone)]
+pub struct HiveTable {
+    pub kind: TableKind,
+    pub location: Arc<str>,
+    pub descriptor: Arc<Descriptor>,
+    pub partition_keys: Vec<Field>,
+    /// By name, such as `yr=2024/country=KR`.
+    pub partitions: OrdMap<Arc<str>, Partition>,
+    pub properties: BTreeMap<String, String>,
+    /// By column name.
+    pub comments: BTreeMap<String, String>,
+    /// Microseconds since 1970.
+    pub created: i64,
+}
+
+/// How files are laid out and read. A partition keeps the one that its table had when the partition was made.
+#[derive(Clone)]
+pub struct Descriptor {
+    pub shape: Arc<Shape>,
+    pub bucketing: Option<Bucketing>,
+}
+
+#[derive(Clone)]
+pub struct Bucketing {
+    /// Places among the stored columns.
+    pub columns: Vec<usize>,
+    pub count: u32,
+    pub sorted_by: Vec<(usize, SortOrder)>,
+}
+
+#[derive(Clone)]
+pub struct Partition {
+    /// The keys' values as the folder's name has them, unescaped. They need not be of the keys' types.
+    pub values: Arc<[String]>,
+    pub location: Arc<str>,
+    pub descriptor: Arc<Descriptor>,
+}
+
+impl HiveTable {
+    /// Without partition keys or properties.
+    pub fn new(kind: TableKind, location: &str, descriptor: Descriptor, created: i64) -> Self {
+        Self {
+            kind,
+            location: location.into(),
+            descriptor: Arc::new(descriptor),
+            partition_keys: Vec::new(),
+            partitions: OrdMap::new(),
+            properties: BTreeMap::new(),
+            comments: BTreeMap::new(),
+            created,
+        }
+    }
+
+    /// The columns that the files hold.
+    pub fn stored_fields(&self) -> &[Field] {
+        &self.descriptor.shape.fields
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.stored_fields().iter().chain(&self.partition_keys)
+    }
+
+    pub fn bucketing(&self) -> Option<&Bucketing> {
+        self.descriptor.bucketing.as_ref()
+    }
+
+    pub fn bucket_key(&self) -> Vec<String> {
+        let columns = self.bucketing().into_iter().flat_map(|bucketing| &bucketing.columns);
+        columns.map(|&index| self.stored_fields()[index].name.clone()).collect()
+    }
+
+    /// A table without the property is of version 1.
+    pub fn scheme(&self) -> Scheme {
+        if self.properties.get("bucketing_version").is_some_and(|it| it == "2") {
+            Scheme::HiveV2
+        } else {
+            Scheme::HiveV1
+        }
+    }
+
+    pub fn is_partitioned(&self) -> bool {
+        !self.partition_keys.is_empty()
+    }
+
+    pub fn partition_name(&self, values: &[String]) -> Arc<str> {
+        let keys = self.partition_keys.iter().map(|key| key.name.as_str());
+        hive_path::spell(keys.zip(values.iter().map(String::as_str))).into()
+    }
+
+    /// A table without keys is its own only partition.
+    fn root(&self) -> Partition {
+        Partition { values: Arc::default(), location: self.location.clone(), descriptor: self.descriptor.clone() }
+    }
+
+    /// The partition of these values, made at `location` or under the table's root if it is new.
+    pub fn ensure_partition(&mut self, values: &[String], location: Option<&str>) -> Partition {
+        if !self.is_partitioned() {
+            return self.root();
+        }
+        let name = self.partition_name(values);
+        let new = || Partition {
+            values: values.into(),
+            location: location.map_or_else(|| format!("{}/{name}", self.location).into(), Arc::from),
+            descriptor: self.descriptor.clone(),
+        };
+        self.partitions.entry(name.clone()).or_insert_with(new).clone()
+    }
+
+    /// Takes a partition out of the metastore, and deletes its folder unless the table is external.
+    pub fn drop_partition(&mut self, name: &str, storage: &mut Storage) {
+        if let Some(partition) = self.partitions.remove(name)
+            && self.kind == TableKind::Managed
+        {
+            storage.remove_tree(&partition.location);
+        }
+    }
+
+    /// Where a partition is, seen from the table's root. One that lies elsewhere has its whole path.
+    pub fn dir(&self, partition: &Partition) -> Arc<str> {
+        match partition.location.strip_prefix(&*self.location) {
+            Some("") => Arc::default(),
+            inner => inner.and_then(|it| it.strip_prefix('/')).map_or_else(|| partition.location.clone(), Arc::from),
+        }
+    }
+
+    /// Each partition with its files, in the order of their names.
+    pub fn folders<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = (Partition, Listing)> + 'a {
+        let partitions =
+            (!self.is_partitioned()).then(|| self.root()).into_iter().chain(self.partitions.values().cloned());
+        partitions.map(|partition| {
+            let listing = Listing { dir: self.dir(&partition), folder: storage.folder(&partition.location) };
+            (partition, listing)
+        })
+    }
+
+    pub(super) fn partition_in(&self, dir: &str) -> Partition {
+        let elsewhere = || self.partitions.values().find(|partition| &*self.dir(partition) == dir);
+        self.partitions.get(dir).or_else(elsewhere).cloned().unwrap_or_else(|| self.root())
+    }
+
+    /// A partition reads its files with the columns that it has. Those that the table gained since are NULL.
+    pub fn read(&self, partition: &Partition, file: &DataFile) -> Result<FileRows> {
+        let rows = file.read(&partition.descriptor.shape)?;
+        if rows.fields() == self.stored_fields() { Ok(rows) } else { rows.adapted(&self.descriptor.shape) }
+    }
+
+    pub(super) fn delete_files(&self, storage: &mut Storage) {
+        if self.kind == TableKind::Managed {
+            self.partitions.values().for_each(|partition| storage.remove_tree(&partition.location));
+            storage.remove_tree(&self.location);
+        }
+    }
+
+    pub(super) fn info(&self) -> TableInfo {
+        let sort_key = |&(index, order): &(usize, SortOrder)| {
+            format!("{}{}", self.stored_fields()[index].name, if order.descending { " DESC" } else { "" })
+        };
+        let kind = self.descriptor.shape.format.kind;
+        TableInfo {
+            kind: self.kind,
+            partition_by: self.partition_keys.iter().map(|key| key.name.clone()).collect(),
+            bucketing: self.bucketing().map(|bucketing| BucketingInfo {
+                columns: self.bucket_key(),
+                buckets: bucketing.count,
+                scheme: self.scheme(),
+                sorted_by: bucketing.sorted_by.iter().map(sort_key).collect(),
+            }),
+            format: kind.name().into(),
+            location: self.location.to_string(),
+            partitions: self.partitions.len(),
+            exact_bytes: kind.is_text(),
+            ..TableInfo::default()
+        }
+    }
+
+    pub(super) fn row_path(&self, dir: &str, file: &DataFile, row: &[Value]) -> RowPath {
+        let partition = self.partition_in(dir);
+        let step = |(key, value): (&Field, &String)| PartitionStep {
+            column: key.name.clone(),
+            value: Some(value.clone()).filter(|value| value != hive_path::DEFAULT_PARTITION),
+            folder: hive_path::spell([(key.name.as_str(), value.as_str())]),
+        };
+        let steps = |scheme| {
+            let bucketing = partition.descriptor.bucketing.as_ref()?;
+            let part = |&index: &usize| Some((self.stored_fields().get(index)?.clone(), row[index].clone()));
+            hash::explain(scheme, &bucketing.columns.iter().map(part).collect::<Option<Vec<_>>>()?, bucketing.count)
+                .ok()
+        };
+        let bucket = steps(self.scheme());
+        RowPath {
+            partition: self.partition_keys.iter().zip(partition.values.iter()).map(step).collect(),
+            misplaced: bucket.as_ref().is_some_and(|steps| Some(steps.bucket) != file.bucket),
+            bucket,
+            dir: dir.into(),
+            name: file.name.to_string(),
+            elsewhere: Scheme::ALL.into_iter().filter(|&scheme| scheme != self.scheme()).filter_map(steps).collect(),
+        }
+    }
+}

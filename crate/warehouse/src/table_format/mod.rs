@@ -1,0 +1,80 @@
+//! Table formats: which file a row goes to, and what a commit adds and removes.
+//!
+//! [`Table`] is what every format has to say for itself, so that a table can be listed, drawn and explained.
+
+pub mod hive;
+
+use std::sync::Arc;
+
+use partlab_columns::{Field, Value};
+use partlab_report::{Result, RowPath, TableInfo};
+
+use crate::{DataFile, FileRows, Folder, Relation, Storage};
+
+#[derive(Clone)]
+pub enum Table {
+    Hive(Arc<hive::HiveTable>),
+}
+
+/// A table's files in one of its folders.
+#[derive(Clone)]
+pub struct Listing {
+    /// Relative to the table's root.
+    pub dir: Arc<str>,
+    pub folder: Folder,
+}
+
+impl Table {
+    /// Partition keys too.
+    pub fn fields(&self) -> Vec<Field> {
+        match self {
+            Self::Hive(table) => table.fields().cloned().collect(),
+        }
+    }
+
+    /// The live data files, in path order.
+    pub fn listing(&self, storage: &Storage) -> Vec<Listing> {
+        match self {
+            Self::Hive(table) => table.folders(storage).map(|(_, listing)| listing).collect(),
+        }
+    }
+
+    /// All but the name and the columns, which each engine spells in its own way.
+    pub fn info(&self, storage: &Storage) -> TableInfo {
+        let mut info = match self {
+            Self::Hive(table) => table.info(),
+        };
+        for Listing { folder, .. } in self.listing(storage) {
+            info.file_count += folder.file_count();
+            info.rows += folder.rows();
+            info.bytes += folder.bytes();
+        }
+        info
+    }
+
+    /// A file's rows as the table reads them.
+    pub fn read(&self, dir: &str, file: &DataFile) -> Result<FileRows> {
+        match self {
+            Self::Hive(table) => table.read(&table.partition_in(dir), file),
+        }
+    }
+
+    /// Why a row, given as the values that its file stores, is in that file.
+    pub fn row_path(&self, dir: &str, file: &DataFile, row: &[Value]) -> RowPath {
+        match self {
+            Self::Hive(table) => table.row_path(dir, file, row),
+        }
+    }
+
+    pub(crate) fn delete_files(&self, storage: &mut Storage) {
+        match self {
+            Self::Hive(table) => table.delete_files(storage),
+        }
+    }
+}
+
+impl From<hive::HiveTable> for Relation {
+    fn from(table: hive::HiveTable) -> Self {
+        Self::Table(Table::Hive(Arc::new(table)))
+    }
+}
