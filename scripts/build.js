@@ -1,0 +1,54 @@
+// Builds the WebAssembly modules, then the package from them, then the site from the package.
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { build as bundle } from "rolldown";
+import { build as buildSite } from "vite";
+import { viteSingleFile } from "vite-plugin-singlefile";
+import { root, run, runNodeTool } from "./shell.js";
+import { ensureWasmPack, ensureWasmTarget, WASM_ENV } from "./toolchain.js";
+
+const source = join(root, "pkg/src");
+const dist = join(root, "pkg/dist");
+const site = join(root, "web");
+const MODULES = { engine: "crate/wasm", store: "crate/store" };
+
+/** @param {string} profile */
+function buildModules(profile) {
+  ensureWasmTarget();
+  ensureWasmPack();
+  for (const [name, crate] of Object.entries(MODULES)) {
+    const output = ["--target", "web", "--no-pack", "--out-dir", join(source, "generated"), "--out-name", name];
+    // wasm-opt takes minutes and saves 2% of the gzipped size.
+    const steps = ["--mode", "no-install", "--no-opt", "--profile", profile];
+    run("wasm-pack", ["--log-level", "warn", "build", crate, ...output, ...steps], WASM_ENV);
+  }
+}
+
+async function buildPackage() {
+  rmSync(dist, { recursive: true, force: true });
+  const output = { dir: dist, minify: true };
+  await bundle({
+    input: [join(source, "index.ts"), join(source, "element.ts")],
+    output: { ...output, chunkFileNames: "[name].js" },
+  });
+  // A classic script with no imports starts anywhere, even from a `data:` address in the one-file page.
+  await bundle({ input: { worker: join(source, "worker/main.ts") }, output: { ...output, format: "iife" } });
+  runNodeTool("typescript", "tsc", ["--project", "pkg", "--noCheck"]);
+  for (const name of Object.keys(MODULES)) {
+    cpSync(join(source, `generated/${name}_bg.wasm`), join(dist, `${name}.wasm`));
+    cpSync(join(source, `generated/${name}.d.ts`), join(dist, `types/generated/${name}.d.ts`));
+  }
+}
+
+async function buildOneFile() {
+  const outDir = join(root, "target/one-file");
+  await buildSite({ root: site, plugins: [viteSingleFile()], build: { outDir, emptyOutDir: true } });
+  cpSync(join(outDir, "index.html"), join(site, "dist/partlab.html"));
+}
+
+const { values } = parseArgs({ options: { quick: { type: "boolean" } } });
+buildModules(values.quick ? "wasm-quick" : "wasm-release");
+await buildPackage();
+await buildSite({ root: site });
+await buildOneFile();

@@ -1,0 +1,14 @@
+// Needs the types that a build generates.
+import { root, run, runNodeTool } from "./shell.js";
+import { ensureWasmTarget, WASM_ENV, WASM_TARGET } from "./toolchain.js";
+
+const denyWarnings = ["--", "-D", "warnings"];
+const wasmCrates = ["--package", "partlab-wasm", "--package", "partlab-store"];
+
+run("cargo", ["fmt", "--all", "--check"]);
+run("cargo", ["clippy", "--workspace", "--all-targets", ...denyWarnings]);
+ensureWasmTarget();
+run("cargo", ["clippy", "--target", WASM_TARGET, ...wasmCrates, ...denyWarnings], WASM_ENV);
+runNodeTool("typescript", "tsc", ["--project", root]);
+runNodeTool("oxlint", "oxlint", ["--deny-warnings"]);
+runNodeTool("prettier", "prettier.cjs", ["--check", "pkg", "web", "scripts", "tests/package", "tests/browser"]);
