@@ -1,0 +1,270 @@
+import pLimit from "p-limit";
+import type {
+  FileContents,
+  HashSteps,
+  Layout,
+  Outcome,
+  ResultRows,
+  RowOrigin,
+  RowPath,
+  Scheme,
+  TableInfo,
+  Version,
+  Workspace,
+} from "../types.js";
+import type { EngineWorker } from "./engine-worker.js";
+import { PartlabError } from "./error.js";
+import { compiled } from "./platform.js";
+import { type Program, Runner } from "./runner.js";
+import { Saver, type SaveState } from "./saver.js";
+import { versionsAfterEdit, withVersion } from "./versions.js";
+
+export interface OpenOptions {
+  engine?: string;
+  /** Where the clock starts. By default, the present. */
+  now?: string | Date;
+  /** Keeps the workspace in IndexedDB. One that is stored under this name is reopened, whatever the other options. */
+  name?: string;
+  /** The script of a new workspace. */
+  script?: string;
+}
+
+export interface RunOptions {
+  /** Stops the earlier runs that have not finished, as an editor wants. By default they finish first. */
+  supersede?: boolean;
+  onOutcome?: (outcome: Outcome) => void;
+}
+
+export interface Page {
+  offset?: number;
+  limit?: number;
+}
+
+/** The `id` of an outcome of the last run. By default, the end of that run. */
+interface Moment {
+  after?: number;
+}
+
+export type FileAddress = Pick<RowOrigin, "table" | "dir" | "name">;
+
+const PAGE_SIZE = 1000;
+
+/** What has run of a workspace at rest: a console's script is only a draft. */
+function programOf({ setup, script, consoleMode }: Workspace): Program {
+  return { setup, script: consoleMode ? "" : script };
+}
+
+async function startRunner(workspace: Workspace): Promise<{ runner: Runner; engines: string[] }> {
+  const runner = new Runner(workspace, programOf(workspace));
+  return { runner, engines: await runner.use((worker) => worker.call("engines")) };
+}
+
+export async function open({ engine = "hive", now = new Date(), name, script = "" }: OpenOptions = {}): Promise<Lab> {
+  const saver = new Saver(name);
+  const [stored] = await Promise.all([saver.load(), compiled("engine")]);
+  if (stored) {
+    try {
+      return new Lab(stored, saver, await startRunner(stored));
+    } catch {
+      saver.markUnreadable();
+    }
+  }
+  const clock = typeof now === "string" ? now : now.toISOString();
+  const workspace = { engine, now: clock, setup: "", script, consoleMode: false, uploads: [], versions: [] };
+  const started = await startRunner(workspace);
+  await saver.save(workspace);
+  return new Lab(workspace, saver, started);
+}
+
+/** A workspace and the engine that runs it. Calls apply in the order in which they are made, awaited or not. */
+export class Lab {
+  /** The engines that this release has. */
+  readonly engines: readonly string[];
+  readonly #saver: Saver;
+  readonly #inOrder = pLimit(1);
+  #workspace: Workspace;
+  #runner: Runner;
+  #closed?: Promise<void>;
+
+  constructor(workspace: Workspace, saver: Saver, { runner, engines }: { runner: Runner; engines: string[] }) {
+    this.#workspace = workspace;
+    this.#saver = saver;
+    this.#runner = runner;
+    this.engines = engines;
+  }
+
+  get workspace(): Readonly<Workspace> {
+    return this.#workspace;
+  }
+
+  get saveState(): SaveState {
+    return this.#saver.state;
+  }
+
+  /** The set-up's statements that failed in the last run, as when a file that they read has been removed. */
+  get setupFailures(): readonly Outcome[] {
+    return this.#runner.setupFailures;
+  }
+
+  /** Replaces the live script, and reruns it from the first change, on past errors. */
+  async run(script: string, { supersede, onOutcome }: RunOptions = {}): Promise<Outcome[]> {
+    // Wrapped, so that later edits are saved while this runs.
+    const { outcomes } = await this.#next(async () => {
+      const program = { setup: this.#workspace.setup, script };
+      if (supersede) this.#runner.stop(program);
+      await this.#saveScript(script);
+      return { outcomes: this.#runner.run(program, onOutcome) };
+    });
+    return outcomes;
+  }
+
+  /** Replaces the script without running it. */
+  edit(script: string): Promise<void> {
+    return this.#next(() => this.#saveScript(script));
+  }
+
+  /** Runs one more statement after all that has run. If it succeeds, all is kept. */
+  execute(statement: string): Promise<Outcome> {
+    return this.#next(async () => {
+      const [outcome, ...more] = await this.#runner.run({ setup: await this.#folded(), script: statement });
+      if (!outcome || more.length > 0) {
+        this.#runner.aimAt(programOf(this.#workspace));
+        throw new PartlabError("misuse", "execute() takes exactly one statement. run() takes a script.");
+      }
+      if (!outcome.error) await this.#keepAs(await this.#runner.ask((worker) => worker.call("kept")));
+      return outcome;
+    });
+  }
+
+  /** Folds the script's successful changes into the set-up, and empties the script. */
+  keep(): Promise<void> {
+    return this.#next(async () => this.#keepAs(await this.#folded()));
+  }
+
+  /** Fails the runs under way with a `stopped` error. It is the one call that does not wait its turn. */
+  stop(): void {
+    this.#runner.stop();
+  }
+
+  /** Makes `sales.csv` the table `uploads.sales`. A file that cannot be read changes nothing. */
+  upload(name: string, data: Blob | BufferSource | string): Promise<TableInfo> {
+    const snapshot = new Blob([data]);
+    return this.#next(async () => {
+      // A File's bytes stay on disk, where they may change before the next restart.
+      const contents = data instanceof Blob ? new Blob([await snapshot.arrayBuffer()]) : snapshot;
+      const [table, uploads] = await this.#runner.upload(name, contents);
+      await this.#rebuild({ uploads });
+      return table;
+    });
+  }
+
+  removeUpload(name: string): Promise<void> {
+    return this.#next(async () => this.#rebuild({ uploads: await this.#runner.removeUpload(name) }));
+  }
+
+  /** Replaces the set-up. The old one goes into `workspace.versions`. */
+  setSetup(setup: string): Promise<void> {
+    return this.#next(() => this.#rebuild({ setup, versions: this.#versionsWith("setup") }));
+  }
+
+  /** Brings an earlier version back. What it replaces becomes a version in turn. */
+  restore({ part, text }: Version): Promise<void> {
+    return this.#next(() => this.#rebuild({ [part]: text, versions: this.#versionsWith(part) }));
+  }
+
+  setConsoleMode(consoleMode: boolean): Promise<void> {
+    return this.#next(() => this.#rebuild({ consoleMode }));
+  }
+
+  /** Ends a conflict: takes up what the other tab stored, with this one's texts as versions and its files added. */
+  reload(): Promise<void> {
+    return this.#next(async () => {
+      const mine = this.#workspace;
+      const theirs = await this.#saver.load();
+      if (!theirs) return this.#saver.save(mine);
+      let { versions } = theirs;
+      for (const part of ["setup", "script"] as const) {
+        if (mine[part] !== theirs[part]) versions = withVersion(versions, part, mine[part]);
+      }
+      const onlyMine = mine.uploads.filter(({ table }) => !theirs.uploads.some((upload) => upload.table === table));
+      await this.#runner.close();
+      await this.#save({ ...theirs, versions, uploads: [...theirs.uploads, ...onlyMine] });
+      this.#runner = new Runner(this.#workspace, programOf(this.#workspace));
+    });
+  }
+
+  rows(id: number, { offset = 0, limit = PAGE_SIZE }: Page = {}): Promise<ResultRows> {
+    return this.#ask((worker) => worker.call("rows", id, offset, limit));
+  }
+
+  tables({ after }: Moment = {}): Promise<TableInfo[]> {
+    return this.#ask((worker) => worker.call("tables", after));
+  }
+
+  layout(table: string, { after, offset = 0, limit = PAGE_SIZE }: Moment & Page = {}): Promise<Layout> {
+    return this.#ask((worker) => worker.call("layout", after, table, offset, limit));
+  }
+
+  file(file: FileAddress, { after, offset = 0, limit = PAGE_SIZE }: Moment & Page = {}): Promise<FileContents> {
+    return this.#ask((worker) => worker.call("file", after, file.table, file.dir, file.name, offset, limit));
+  }
+
+  rowPath(origin: FileAddress & { row: number }, { after }: Moment = {}): Promise<RowPath> {
+    return this.#ask((worker) => worker.call("rowPath", after, origin.table, origin.dir, origin.name, origin.row));
+  }
+
+  /** Each column of `key` is `TYPE:VALUE`, or `TYPE` for NULL. */
+  hash(scheme: Scheme, buckets: number, key: string[]): Promise<HashSteps> {
+    return this.#next(() => this.#runner.use((worker) => worker.call("hash", scheme, buckets, key)));
+  }
+
+  /** The size of the engine's WebAssembly memory, which never shrinks. */
+  memoryBytes(): Promise<number> {
+    return this.#ask((worker) => worker.call("memoryBytes"));
+  }
+
+  close(): Promise<void> {
+    return (this.#closed ??= this.#next(() => this.#runner.close()));
+  }
+
+  #next<T>(task: () => Promise<T>): Promise<T> {
+    return this.#closed ? Promise.reject(new PartlabError("misuse", "The lab is closed.")) : this.#inOrder(task);
+  }
+
+  async #ask<T>(question: (worker: EngineWorker) => Promise<T>): Promise<T> {
+    const { answer } = await this.#next(async () => ({ answer: this.#runner.ask(question) }));
+    return answer;
+  }
+
+  /** The set-up as Keep would leave it. */
+  async #folded(): Promise<string> {
+    const { setup, script } = this.#workspace;
+    if (!script) return setup;
+    this.#runner.aimAt({ setup, script });
+    return this.#runner.ask((worker) => worker.call("kept"));
+  }
+
+  #versionsWith(part: Version["part"]): Version[] {
+    return withVersion(this.#workspace.versions, part, this.#workspace[part]);
+  }
+
+  #keepAs(setup: string): Promise<void> {
+    return this.#save({ setup, script: "", versions: this.#versionsWith("script") });
+  }
+
+  async #saveScript(script: string): Promise<void> {
+    const { versions, script: before } = this.#workspace;
+    if (script !== before) await this.#save({ script, versions: versionsAfterEdit(versions, before, script) });
+  }
+
+  /** Saves a change that outdates the last run. */
+  async #rebuild(change: Partial<Workspace>): Promise<void> {
+    await this.#save(change);
+    this.#runner.aimAt(programOf(this.#workspace));
+  }
+
+  #save(change: Partial<Workspace>): Promise<void> {
+    this.#workspace = { ...this.#workspace, ...change };
+    return this.#saver.save(this.#workspace);
+  }
+}

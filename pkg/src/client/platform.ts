@@ -1,0 +1,61 @@
+// All that differs between browsers and Node. Node's modules are not imported, so no bundler goes looking for them.
+import type { Reply, Request } from "../worker/protocol.js";
+
+// Each address is spelt out, which is the form that bundlers follow.
+const FILES = {
+  engine: () => new URL("./engine.wasm", import.meta.url),
+  store: () => new URL("./store.wasm", import.meta.url),
+  worker: () => new URL("./worker.js", import.meta.url),
+};
+
+const node = globalThis.process?.versions?.node ? globalThis.process : undefined;
+
+export interface Thread {
+  post(request: Request, transfer: ArrayBuffer[]): void;
+  terminate(): void;
+}
+
+export function startThread(onReply: (reply: Reply) => void): Thread {
+  if (!node) {
+    const worker = new Worker(FILES.worker());
+    worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => onReply(data));
+    worker.addEventListener("error", ({ message }) => onReply({ crash: message || "Its worker did not load." }));
+    return { post: (request, transfer) => worker.postMessage(request, transfer), terminate: () => worker.terminate() };
+  }
+  // The parent's flags are not inherited: some, such as --input-type, stop a worker from starting.
+  const worker = new (node.getBuiltinModule("node:worker_threads").Worker)(FILES.worker(), { execArgv: [] });
+  worker.on("error", ({ message }: Error) => onReply({ crash: message }));
+  worker.on("message", (reply: Reply) => {
+    // An idle lab does not keep the process alive.
+    worker.unref();
+    onReply(reply);
+  });
+  return {
+    post(request, transfer) {
+      worker.ref();
+      worker.postMessage(request, transfer);
+    },
+    terminate: () => void worker.terminate(),
+  };
+}
+
+async function readFile(url: URL): Promise<BufferSource> {
+  if (node) return node.getBuiltinModule("node:fs/promises").readFile(url);
+  // Not compileStreaming, which needs a content type that some static hosts do not send.
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url.href} answered ${response.status}.`);
+  return response.arrayBuffer();
+}
+
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
+/** Downloads and compiles a module once, for all labs and restarts. */
+export function compiled(name: "engine" | "store"): Promise<WebAssembly.Module> {
+  let module = modules.get(name);
+  if (!module) {
+    module = readFile(FILES[name]()).then((bytes) => WebAssembly.compile(bytes));
+    modules.set(name, module);
+    module.catch(() => modules.delete(name));
+  }
+  return module;
+}

@@ -1,0 +1,174 @@
+import pLimit from "p-limit";
+import type { Outcome, TableInfo, Upload, Workspace } from "../types.js";
+import { EngineWorker } from "./engine-worker.js";
+import { PartlabError } from "./error.js";
+import { commonPrefixLength } from "./text-change.js";
+
+/** How long a statement that nobody wants may go on. A restart loses the engine's cache and imports every file again. */
+const GRACE_MS = 500;
+
+export type Program = Pick<Workspace, "setup" | "script">;
+
+interface Run {
+  program: Program;
+  /** How much of the script has run. Absent while the uploads and the set-up load. */
+  reached?: number;
+  stopped?: boolean;
+  deadline?: ReturnType<typeof setTimeout>;
+}
+
+const stoppedError = (): PartlabError => new PartlabError("stopped", "The run was stopped.");
+
+/** Whether `next` would have to do the very work that `run` is busy with. A wrong yes only makes it wait. */
+function sharesCurrentStep(run: Run, next: Program): boolean {
+  const { setup, script } = run.program;
+  if (next.setup !== setup) return false;
+  if (run.reached === undefined || next.script === script) return true;
+  return script.slice(run.reached, commonPrefixLength(script, next.script)).includes(";");
+}
+
+async function importInto(worker: EngineWorker, name: string, contents: Blob): Promise<TableInfo> {
+  return worker.call("upload", name, new Uint8Array(await contents.arrayBuffer()));
+}
+
+/** Runs programs and answers questions about the last one, in order. It replaces a lost worker unseen. */
+export class Runner {
+  setupFailures: Outcome[] = [];
+  readonly #inOrder = pLimit(1);
+  readonly #start: () => Promise<EngineWorker>;
+  readonly #runs = new Set<Run>();
+  #active?: Run;
+  #uploads: Upload[];
+  /** What questions are about. */
+  #program: Program;
+  #worker?: EngineWorker;
+  /** What the worker has run to the end, with the uploads that it has now. */
+  #loaded: { setup?: string; program?: Program } = {};
+
+  constructor({ engine, now, uploads }: Workspace, program: Program) {
+    this.#start = () => EngineWorker.start(engine, now);
+    this.#uploads = uploads;
+    this.#program = program;
+  }
+
+  run(program: Program, onOutcome?: (outcome: Outcome) => void): Promise<Outcome[]> {
+    const run = this.#enlist(program);
+    return this.#inOrder(() => this.#perform(run, onOutcome));
+  }
+
+  /** Makes questions be about `program`, which runs when the first is asked. */
+  aimAt(program: Program): void {
+    void this.#inOrder(() => (this.#program = program));
+  }
+
+  /** Calls the worker once it holds the last program. */
+  ask<T>(question: (worker: EngineWorker) => Promise<T>): Promise<T> {
+    return this.#inOrder(async () => {
+      if (this.#worker?.ended || this.#loaded.program !== this.#program)
+        await this.#perform(this.#enlist(this.#program));
+      return question(await this.#liveWorker());
+    });
+  }
+
+  /** Calls the worker, whatever it has run. */
+  use<T>(task: (worker: EngineWorker) => Promise<T>): Promise<T> {
+    return this.#inOrder(async () => task(await this.#liveWorker()));
+  }
+
+  /** Returns the new table, and the uploads as they now stand. */
+  upload(name: string, contents: Blob): Promise<[TableInfo, Upload[]]> {
+    return this.use(async (worker) => {
+      const table = await importInto(worker, name, contents);
+      const upload = { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), name, table: table.name, contents };
+      return [table, this.#setUploads([...this.#uploads.filter((old) => old.table !== table.name), upload])];
+    });
+  }
+
+  removeUpload(name: string): Promise<Upload[]> {
+    return this.use(async (worker) => {
+      await worker.call("removeUpload", name);
+      return this.#setUploads(this.#uploads.filter((upload) => upload.name !== name));
+    });
+  }
+
+  /** Stops every unfinished run, in favour of `next` if there is one. */
+  stop(next?: Program): void {
+    for (const run of this.#runs) run.stopped = true;
+    const run = this.#active;
+    if (!run || (next && sharesCurrentStep(run, next))) return;
+    run.deadline ??= setTimeout(() => this.#worker?.end(stoppedError()), GRACE_MS);
+  }
+
+  close(): Promise<void> {
+    return this.#inOrder(() => this.#worker?.end(stoppedError()));
+  }
+
+  #enlist(program: Program): Run {
+    const run = { program };
+    this.#runs.add(run);
+    return run;
+  }
+
+  #setUploads(uploads: Upload[]): Upload[] {
+    this.#loaded = {};
+    return (this.#uploads = uploads);
+  }
+
+  async #liveWorker(): Promise<EngineWorker> {
+    if (this.#worker && !this.#worker.ended) return this.#worker;
+    const worker = (this.#worker = await this.#start());
+    this.#loaded = {};
+    for (const { name, contents } of this.#uploads) {
+      // Half of the uploads would give wrong answers, so the worker goes with the first that fails.
+      await importInto(worker, name, contents).catch((error: unknown) => {
+        worker.end(stoppedError());
+        throw error;
+      });
+    }
+    return worker;
+  }
+
+  async #perform(run: Run, onOutcome?: (outcome: Outcome) => void): Promise<Outcome[]> {
+    const { setup, script } = run.program;
+    const outcomes: Outcome[] = [];
+    this.#active = run;
+    try {
+      if (run.stopped) throw stoppedError();
+      const worker = await this.#liveWorker();
+      this.#loaded.program = undefined;
+      await this.#loadSetup(worker, setup);
+      await worker.call("begin", setup, script);
+      run.reached = 0;
+      while (!run.stopped) {
+        const outcome = await worker.call("step");
+        if (!outcome) {
+          this.#program = this.#loaded.program = run.program;
+          return outcomes;
+        }
+        if (outcome.inSetup) continue;
+        run.reached = outcome.range.end;
+        outcomes.push(outcome);
+        onOutcome?.(outcome);
+      }
+      throw stoppedError();
+    } catch (error) {
+      // The statements that did finish can still be asked about.
+      if (run.reached !== undefined) this.#program = { setup, script: script.slice(0, run.reached) };
+      throw error;
+    } finally {
+      clearTimeout(run.deadline);
+      this.#runs.delete(run);
+      this.#active = undefined;
+    }
+  }
+
+  /** Runs a new set-up on its own, so that its time is not taken for that of the script's first statement. */
+  async #loadSetup(worker: EngineWorker, setup: string): Promise<void> {
+    if (this.#loaded.setup === setup) return;
+    await worker.call("begin", setup, "");
+    const failures: Outcome[] = [];
+    for (let failure; (failure = await worker.call("step"));) failures.push(failure);
+    this.setupFailures = failures;
+    this.#loaded.setup = setup;
+  }
+}

@@ -1,0 +1,4 @@
+export { PartlabError } from "./client/error.js";
+export { type FileAddress, type Lab, open, type OpenOptions, type Page, type RunOptions } from "./client/lab.js";
+export type { SaveState } from "./client/saver.js";
+export type * from "./types.js";

@@ -1,0 +1,25 @@
+import initEngine, { Simulator } from "../generated/engine.js";
+import type { StatementError } from "../types.js";
+import type { Reply, Request } from "./protocol.js";
+
+const nodePort = globalThis.process?.getBuiltinModule("node:worker_threads").parentPort;
+const port = (nodePort ?? globalThis) as unknown as MessagePort;
+let simulator: Simulator;
+
+async function perform({ method, args }: Request): Promise<unknown> {
+  if (method !== "start") return Reflect.apply(simulator[method], simulator, args);
+  const [module, engine, now] = args;
+  await initEngine({ module_or_path: module });
+  simulator = new Simulator(engine, now);
+  return undefined;
+}
+
+async function answer(request: Request): Promise<Reply> {
+  try {
+    return { value: await perform(request) };
+  } catch (thrown) {
+    return thrown instanceof Error ? { crash: thrown.message } : { refusal: thrown as StatementError };
+  }
+}
+
+port.addEventListener("message", async ({ data }: MessageEvent<Request>) => port.postMessage(await answer(data)));
