@@ -1,0 +1,40 @@
+import { EditorView } from "@codemirror/view";
+
+export const editorTheme = EditorView.theme({
+  "&": { height: "100%", fontSize: "12.5px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "20px", fontVariantLigatures: "none" },
+  ".cm-content": { padding: "10px 0", caretColor: "var(--ink)" },
+  ".cm-line": { padding: "0 14px 0 2px" },
+  ".cm-line[data-note]::before": {
+    content: "attr(data-note)",
+    float: "right",
+    marginLeft: "12px",
+    font: "11.5px/20px var(--sans)",
+    color: "var(--muted)",
+  },
+  ".current": { background: "var(--selected)" },
+  ".cm-placeholder": { color: "var(--muted)" },
+  ".cm-gutters": { background: "none", border: "none" },
+  ".statuses .cm-gutterElement": { width: "36px", paddingLeft: "14px" },
+  ".statuses .current": { boxShadow: "inset 3px 0 var(--accent)" },
+  ".succeeded": { color: "var(--good)" },
+  ".failed": { color: "var(--bad)", fontWeight: "700" },
+  ".cm-tooltip": {
+    maxWidth: "min(480px, 90vw)",
+    overflow: "hidden",
+    border: "1px solid var(--line)",
+    borderRadius: "8px",
+    background: "var(--surface)",
+    boxShadow: "var(--shadow)",
+  },
+  ".cm-diagnostic": { padding: "8px 10px", font: "13px/1.5 var(--sans)", overflowWrap: "anywhere" },
+  ".cm-diagnosticAction": {
+    display: "block",
+    margin: "6px 0 0",
+    padding: "3px 10px",
+    borderRadius: "6px",
+    background: "var(--accent)",
+    color: "var(--on-accent)",
+  },
+});

@@ -1,0 +1,130 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { Compartment, EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import { msg } from "@lit/localize";
+import type { Edit, Fix, Outcome, Range } from "../../types.js";
+import { fixLabel } from "../words/notices.js";
+import { note } from "../words/outcome.js";
+import { editorTheme } from "./editor-theme.js";
+import { sqlLanguage } from "./sql-language.js";
+import { setMarks, statementAtCursor, statementMarks } from "./statement-marks.js";
+
+export interface EditorListener {
+  edited(): void;
+  /** The text has changed, and no input method is in mid-word. */
+  settled(): void;
+  moved(): void;
+  run(): void;
+  fix(fix: Fix): void;
+}
+
+export class ScriptEditor {
+  readonly #view: EditorView;
+  readonly #listener: EditorListener;
+  readonly #lock = new Compartment();
+
+  constructor(text: string, listener: EditorListener) {
+    this.#listener = listener;
+    const run = (): boolean => {
+      listener.run();
+      return true;
+    };
+    const extensions = [
+      history(),
+      keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap]),
+      highlightSpecialChars(),
+      placeholder(msg("Type SQL, such as SELECT * FROM samples.sales;")),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": msg("SQL script") }),
+      EditorView.updateListener.of((update) => this.#report(update)),
+      EditorView.domEventHandlers({
+        compositionend: () => listener.settled(),
+        // A dropped file becomes a table, not text.
+        drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
+      }),
+      this.#lock.of([]),
+      sqlLanguage,
+      statementMarks,
+      editorTheme,
+    ];
+    this.#view = new EditorView({ doc: text, extensions });
+    this.#view.dispatch({ selection: { anchor: this.#view.state.doc.length } });
+  }
+
+  mountIn(parent: Element, root: ShadowRoot): void {
+    parent.append(this.#view.dom);
+    this.#view.setRoot(root);
+  }
+
+  get text(): string {
+    return this.#view.state.doc.toString();
+  }
+
+  set text(text: string) {
+    if (text === this.text) return;
+    const insert = this.#view.state.toText(text);
+    const changes = { from: 0, to: this.#view.state.doc.length, insert };
+    this.#view.dispatch({ changes, selection: { anchor: insert.length } });
+  }
+
+  get locked(): boolean {
+    return this.#view.state.readOnly;
+  }
+
+  set locked(locked: boolean) {
+    this.#view.dispatch({ effects: this.#lock.reconfigure(EditorState.readOnly.of(locked)) });
+  }
+
+  get statementIndex(): number {
+    return statementAtCursor(this.#view.state);
+  }
+
+  /** Shows the outcomes of the text as it now stands. */
+  mark(outcomes: Outcome[]): void {
+    const marks = outcomes.map((outcome) => ({
+      ...outcome.range,
+      failed: Boolean(outcome.error),
+      note: note(outcome),
+    }));
+    const diagnostics = outcomes.flatMap((outcome) => this.#diagnose(outcome));
+    this.#view.dispatch({ effects: setMarks.of(marks) }, setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  moveTo(position: number): void {
+    this.#view.dispatch({ selection: { anchor: position }, scrollIntoView: true });
+  }
+
+  select({ start, end }: Range): void {
+    this.#view.dispatch({ selection: { anchor: start, head: end }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  apply(edits: Edit[]): void {
+    const { state } = this.#view;
+    const changes = state.changes(edits.map(({ range, text }) => ({ from: range.start, to: range.end, insert: text })));
+    // The cursor stays with its statement when others are put above it.
+    this.#view.dispatch({ changes, selection: state.selection.map(changes, 1) });
+    this.#view.focus();
+  }
+
+  append(statement: string): void {
+    const { doc } = this.#view.state;
+    const insert = doc.lineAt(doc.length).length > 0 ? `\n${statement}` : statement;
+    const selection = { anchor: doc.length + insert.length };
+    this.#view.dispatch({ changes: { from: doc.length, insert }, selection, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  #diagnose({ error }: Outcome): Diagnostic[] {
+    if (!error) return [];
+    const actions = error.fixes.map((fix) => ({ name: fixLabel(fix.action), apply: () => this.#listener.fix(fix) }));
+    return [{ from: error.range.start, to: error.range.end, severity: "error", message: error.message, actions }];
+  }
+
+  #report({ docChanged, selectionSet, view }: ViewUpdate): void {
+    if (docChanged) this.#listener.edited();
+    if (docChanged && !view.composing) this.#listener.settled();
+    if (selectionSet && view.hasFocus) this.#listener.moved();
+  }
+}

@@ -1,0 +1,275 @@
+import pLimit from "p-limit";
+import { messageOf, PartlabError } from "../client/error.js";
+import type { Lab } from "../client/lab.js";
+import type { Fix, Outcome, Range, Version } from "../types.js";
+import { ScriptEditor } from "./editor/script-editor.js";
+import { type Choice, loadPicture, type Picture, type Selection, selectionIn } from "./picture.js";
+
+const TYPING_PAUSE_MS = 150;
+/** A run that is over by now shows no progress, which would only flicker. */
+const SLOW_RUN_MS = 400;
+
+/** The page's state, and all that the user can do to it. It fires `change`, and the views draw it again. */
+export class Session extends EventTarget {
+  readonly lab: Lab;
+  readonly editor: ScriptEditor;
+  outcomes: Outcome[] = [];
+  /** The cursor's statement, in `outcomes`. */
+  index = -1;
+  picture: Picture = { tables: [] };
+  selection?: Selection;
+  /** Set during a slow run: the number of the statement that it is at. */
+  progress?: number;
+  /** Set if the last run ended early: the number of the statement that it was at, and why. */
+  interruption?: { statement: number; error: unknown };
+  /** Why the user's last action failed. */
+  problem?: string;
+  unsavedEdits = 0;
+  /** The text that `outcomes` point into. */
+  #ranText?: string;
+  #choice: Choice = {};
+  readonly #oneAtATime = pLimit(1);
+  #timer?: ReturnType<typeof setTimeout>;
+  // Each is the latest of its kind. Work that finds another in its place has been overtaken.
+  #run?: object;
+  #drawing?: object;
+
+  constructor(lab: Lab) {
+    super();
+    this.lab = lab;
+    this.editor = new ScriptEditor(lab.workspace.script, {
+      edited: () => void this.#saveEdit(),
+      settled: () => this.#runAfterPause(),
+      moved: () => this.#followCursor(),
+      run: () => void this.run(),
+      fix: (fix) => this.applyFix(fix),
+    });
+    void this.#refresh();
+  }
+
+  get outcome(): Outcome | undefined {
+    return this.outcomes[this.index];
+  }
+
+  get consoleMode(): boolean {
+    return this.lab.workspace.consoleMode;
+  }
+
+  /** The picture is the last good one, and not of the cursor's statement. */
+  get stale(): boolean {
+    return Boolean(this.outcome?.error) && this.picture.outcome !== this.outcome;
+  }
+
+  /** Runs the script now. A console also keeps it, unless a statement fails. */
+  run(): Promise<void> {
+    if (!this.consoleMode) return this.#refresh();
+    return this.#act(async () => {
+      if (!this.editor.text.trim() || !(await this.#runScript())) return;
+      const failed = this.outcomes.findIndex((outcome) => outcome.error);
+      if (failed >= 0) return this.goTo(failed);
+      await this.lab.keep();
+      this.#show(this.outcomes.length - 1);
+    });
+  }
+
+  keep(): Promise<void> {
+    // It runs here first, where it shows progress and can be stopped. The emptied editor then redraws.
+    return this.#act(async () => {
+      if (await this.#runScript()) await this.lab.keep();
+    });
+  }
+
+  clearSetup(): Promise<void> {
+    return this.#change(() => this.lab.setSetup(""));
+  }
+
+  restore(version: Version): Promise<void> {
+    return this.#change(() => this.lab.restore(version));
+  }
+
+  setConsoleMode(on: boolean): Promise<void> {
+    return this.#change(() => this.lab.setConsoleMode(on));
+  }
+
+  loadOtherTab(): Promise<void> {
+    return this.#change(() => this.lab.reload());
+  }
+
+  removeUpload(name: string): Promise<void> {
+    return this.#change(() => this.lab.removeUpload(name));
+  }
+
+  async upload(files: File[]): Promise<void> {
+    await this.#change(async () => {
+      const refusals: string[] = [];
+      for (const file of files) {
+        await this.lab.upload(file.name, file).catch((error) => refusals.push(`${file.name}: ${messageOf(error)}`));
+      }
+      if (refusals.length > 0) throw new Error(refusals.join("\n"));
+    });
+    this.dispatchEvent(new Event("upload"));
+  }
+
+  goTo(index: number): void {
+    const outcome = this.outcomes[index];
+    if (!outcome) return;
+    if (this.inStep) this.editor.moveTo(outcome.range.end);
+    this.#show(index);
+  }
+
+  reveal(range: Range): void {
+    if (this.inStep) this.editor.select(range);
+  }
+
+  applyFix(fix: Fix): void {
+    if (this.inStep) this.editor.apply(fix.edits);
+  }
+
+  choose(choice: Choice): void {
+    this.#choice = choice;
+    void this.#draw();
+  }
+
+  select(selection: Selection): void {
+    this.selection = selection;
+    if (selection.table !== this.picture.files?.layout.table.name) this.choose({ table: selection.table });
+    this.#notify();
+  }
+
+  dismissProblem(): void {
+    this.problem = undefined;
+    this.#notify();
+  }
+
+  /** Whether the outcomes' ranges fit the editor's text. */
+  get inStep(): boolean {
+    return this.#ranText === this.editor.text;
+  }
+
+  #notify(): void {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async #saveEdit(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.unsavedEdits++;
+    this.#notify();
+    await this.lab.edit(this.editor.text);
+    this.unsavedEdits--;
+    this.#notify();
+  }
+
+  #runAfterPause(): void {
+    clearTimeout(this.#timer);
+    if (!this.consoleMode) this.#timer = setTimeout(() => void this.#runScript({ typing: true }), TYPING_PAUSE_MS);
+  }
+
+  #followCursor(): void {
+    if (this.inStep && this.editor.statementIndex !== this.index) this.#show(this.editor.statementIndex);
+  }
+
+  #show(index: number): void {
+    if (index === this.index) return;
+    this.index = index;
+    this.choose({});
+  }
+
+  /** Does something that may replace the script. The editor is locked meanwhile, so that no keystroke is overwritten. */
+  #act(action: () => Promise<void>): Promise<void> {
+    return this.#oneAtATime(async () => {
+      clearTimeout(this.#timer);
+      this.problem = undefined;
+      this.editor.locked = true;
+      this.#notify();
+      await action().catch((error) => (this.problem = messageOf(error)));
+      this.editor.locked = false;
+      this.editor.text = this.lab.workspace.script;
+      this.#notify();
+    });
+  }
+
+  /** Changes what the script runs on, which outdates any run under way. */
+  async #change(action: () => Promise<void>): Promise<void> {
+    await this.#act(() => {
+      this.#run = this.progress = undefined;
+      this.lab.stop();
+      return action();
+    });
+    await this.#refresh();
+  }
+
+  async #refresh(): Promise<void> {
+    if (this.consoleMode) {
+      this.interruption = undefined;
+      this.#accept([], this.editor.text);
+      await this.#draw();
+    } else {
+      await this.#runScript();
+    }
+  }
+
+  #accept(outcomes: Outcome[], text: string): void {
+    this.outcomes = outcomes;
+    this.#ranText = text;
+    if (this.inStep) this.editor.mark(outcomes);
+    const index = this.inStep ? this.editor.statementIndex : Math.min(this.index, outcomes.length - 1);
+    this.#choice = index === this.index ? { table: this.#choice.table } : {};
+    this.index = index;
+  }
+
+  /** Returns whether the script ran to its end. */
+  async #runScript({ typing = false } = {}): Promise<boolean> {
+    clearTimeout(this.#timer);
+    const run = (this.#run = {});
+    const text = this.editor.text;
+    const outcomes: Outcome[] = [];
+    let slow = false;
+    const showProgress = (): void => {
+      if (!slow || this.#run !== run) return;
+      this.progress = outcomes.length + 1;
+      if (text === this.editor.text) this.editor.mark(outcomes);
+      this.#notify();
+    };
+    const slowTimer = setTimeout(() => {
+      slow = true;
+      showProgress();
+    }, SLOW_RUN_MS);
+    const onOutcome = (outcome: Outcome): void => {
+      outcomes.push(outcome);
+      showProgress();
+    };
+    const interruption = await this.lab.run(text, { supersede: true, onOutcome }).then(
+      () => undefined,
+      (error: unknown) => ({ statement: outcomes.length + 1, error }),
+    );
+    clearTimeout(slowTimer);
+    if (this.#run !== run) return false;
+
+    this.#run = this.progress = undefined;
+    this.interruption = interruption;
+    this.#accept(outcomes, text);
+    const halfTyped = typing && this.outcome?.error && this.picture.outcome;
+    // It may be the set-up that is stuck, and drawing would run it again.
+    if (interruption && outcomes.length === 0) this.picture = { tables: this.picture.tables };
+    else if (!halfTyped) await this.#draw();
+    this.#notify();
+    return !interruption;
+  }
+
+  async #draw(): Promise<void> {
+    const drawing = (this.#drawing = {});
+    // The run under way has outdated the outcomes' ids, and draws when it ends.
+    if (this.#run) return;
+    try {
+      const picture = await loadPicture(this.lab, this.outcomes, this.index, this.#choice);
+      if (this.#drawing !== drawing || this.#run) return;
+      const sameStatement = picture.outcome === this.picture.outcome;
+      this.selection = selectionIn(picture, sameStatement ? this.selection : undefined);
+      this.picture = picture;
+    } catch (error) {
+      const overtaken = this.#run !== undefined || (error instanceof PartlabError && error.kind === "stopped");
+      if (!overtaken) this.problem = messageOf(error);
+    }
+    this.#notify();
+  }
+}

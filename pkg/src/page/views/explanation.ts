@@ -1,0 +1,168 @@
+import { msg } from "@lit/localize";
+import { css, html, nothing } from "lit";
+import type { Fix, Notice, Outcome, Scan, StatementError, Verdict } from "../../types.js";
+import { base } from "../styles.js";
+import { define, View } from "../view.js";
+import { fixLabel, noticeText } from "../words/notices.js";
+import { headline } from "../words/outcome.js";
+import { effectLabel, reasonText } from "../words/verdicts.js";
+import "./files.js";
+import { joinCard, joinStyles } from "./join-card.js";
+import type { Markup } from "./parts.js";
+import "./row-path.js";
+
+/** The right side: what the cursor's statement did, why, and where. */
+class Explanation extends View {
+  static override styles = [
+    base,
+    joinStyles,
+    css`
+      :host,
+      .picture {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 12px;
+        align-content: start;
+      }
+      h2 {
+        font-size: 21px;
+        letter-spacing: -0.01em;
+        line-height: 1.3;
+        overflow-wrap: anywhere;
+      }
+      [inert] {
+        opacity: 0.55;
+      }
+      .error {
+        display: grid;
+        gap: 10px;
+        border-color: color-mix(in srgb, var(--bad) 45%, var(--line));
+      }
+      .notice {
+        border-color: color-mix(in srgb, var(--accent) 35%, var(--line));
+      }
+      .notice p {
+        flex: 1 1 300px;
+        overflow-wrap: anywhere;
+      }
+      .verdicts {
+        display: grid;
+        grid-template-columns: max-content fit-content(40%) 1fr;
+        gap: 8px 12px;
+        align-items: baseline;
+      }
+      .verdicts li {
+        display: contents;
+      }
+      .verdicts .scanned {
+        display: block;
+        grid-column: 1 / -1;
+        font-weight: 700;
+      }
+      .condition {
+        overflow-wrap: anywhere;
+      }
+      button.condition:hover {
+        text-decoration: underline;
+      }
+      @container (width < 600px) {
+        h2 {
+          font-size: 18px;
+        }
+        .verdicts {
+          grid-template-columns: max-content 1fr;
+          row-gap: 4px;
+        }
+        .verdicts .muted {
+          grid-column: 1 / -1;
+          margin-bottom: 4px;
+        }
+      }
+    `,
+  ];
+
+  override render(): Markup {
+    const { session } = this;
+    const { picture, stale } = session;
+    const outcome = stale ? session.outcome : picture.outcome;
+    return html`
+      <h2 aria-live="polite">${outcome ? headline(outcome) : this.#invitation()}</h2>
+      ${outcome?.error ? this.#error(outcome.error) : nothing}
+      ${stale ? html`<h3 class="caption">${msg("The last good picture")}</h3>` : nothing}
+      <div class="picture" ?inert=${stale}>
+        ${picture.outcome ? this.#reasons(picture.outcome) : nothing}
+        <partlab-files .session=${session}></partlab-files>
+        <partlab-row-path .session=${session}></partlab-row-path>
+      </div>
+    `;
+  }
+
+  #invitation(): string {
+    return this.session.consoleMode
+      ? msg("Type a statement and press Run")
+      : msg("Type a statement to see what it does");
+  }
+
+  #error({ message, fixes }: StatementError): Markup {
+    return html`<div class="card error">
+      <pre>${message}</pre>
+      ${fixes.length > 0 ? html`<div class="row">${fixes.map((fix) => this.#fix(fix))}</div>` : nothing}
+    </div>`;
+  }
+
+  #fix(fix: Fix): Markup {
+    return html`<button class="button primary" @click=${() => this.session.applyFix(fix)}>
+      ${fixLabel(fix.action)}
+    </button>`;
+  }
+
+  #reasons({ scans, notices, joins }: Outcome): Markup {
+    const judged = scans.filter((scan) => scan.verdicts.length > 0);
+    return html`
+      ${
+        judged.length > 0
+          ? html`<ul class="card verdicts" aria-label=${msg("Conditions")}>
+              ${judged.map((scan) => this.#scan(scan, scans.length > 1))}
+            </ul>`
+          : nothing
+      }
+      ${notices.map((notice) => this.#notice(notice))} ${joins.map(joinCard)}
+    `;
+  }
+
+  #scan({ table, verdicts }: Scan, named: boolean): Markup {
+    return html`${named ? html`<li class="scanned mono">${table}</li>` : nothing}
+    ${verdicts.map((verdict) => this.#verdict(verdict))}`;
+  }
+
+  #verdict({ effect, text, range, reason }: Verdict): Markup {
+    const skips = effect === "skipsFiles" || effect === "skipsPartitions";
+    return html`<li>
+      <span class="pill ${skips ? "good" : "warn"}">${effectLabel(effect)}</span>
+      ${
+        range && this.session.inStep
+          ? html`<button
+              class="condition mono"
+              title=${msg("Select it in the script")}
+              @click=${() => this.session.reveal(range)}
+            >
+              ${text}
+            </button>`
+          : html`<code class="condition">${text}</code>`
+      }
+      <span class="muted">${reasonText(reason)}</span>
+    </li>`;
+  }
+
+  #notice({ reason, fix }: Notice): Markup {
+    const { consoleMode, inStep } = this.session;
+    // A console has already kept the statement that the fix would edit.
+    const advice = fix && consoleMode && !inStep ? html`<code>${fixLabel(fix.action)}</code>` : fix && this.#fix(fix);
+    return html`<div class="card notice row" role="note">
+      <p>${noticeText(reason)}</p>
+      ${advice}
+    </div>`;
+  }
+}
+
+define("partlab-explanation", Explanation);

@@ -1,0 +1,104 @@
+import { css, html } from "lit";
+import type { FileInfo, FolderInfo, Layout } from "../../types.js";
+import { sameFile } from "../picture.js";
+import type { Session } from "../session.js";
+import { bytes } from "../words/amounts.js";
+import { amountsOf, rowsOf, stateName } from "../words/tables.js";
+import { bucketBadge, lookOf, type Markup, selectionOf } from "./parts.js";
+
+/** Past this many files, the folders that hold them start closed. */
+const MAX_OPEN_FILES = 200;
+
+export const treeStyles = css`
+  .tree {
+    overflow-wrap: anywhere;
+  }
+  .tree ul {
+    margin-left: 5px;
+    padding-left: 14px;
+    border-left: 1px solid var(--line);
+  }
+  .tree summary {
+    padding: 2px 0;
+  }
+  .leaf {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 10px;
+    width: 100%;
+    padding: 2px 6px;
+    border-radius: 5px;
+  }
+  .leaf:hover {
+    background: var(--ground);
+  }
+  .leaf[aria-current="true"] {
+    background: var(--selected);
+  }
+  .leaf .state {
+    margin-left: auto;
+    font-family: var(--sans);
+  }
+  .leaf.solid .state {
+    color: var(--good);
+  }
+  .leaf.spared .state {
+    color: var(--warn);
+  }
+  .leaf.skipped {
+    color: var(--muted);
+  }
+  .leaf.skipped .bucket {
+    background: color-mix(in srgb, var(--hue) 22%, var(--surface));
+    color: var(--muted);
+  }
+`;
+
+interface Branch {
+  children: Map<string, Branch>;
+  folder?: FolderInfo;
+}
+
+function nest(folders: FolderInfo[]): Branch {
+  const root: Branch = { children: new Map() };
+  for (const folder of folders) {
+    let branch = root;
+    for (const name of folder.dir.split("/").filter(Boolean)) {
+      const child = branch.children.get(name) ?? { children: new Map() };
+      branch.children.set(name, child);
+      branch = child;
+    }
+    branch.folder = folder;
+  }
+  return root;
+}
+
+export function fileTree({ table, entries, folders }: Layout, session: Session): Markup {
+  const leaf = (dir: string, file: FileInfo): Markup => {
+    const address = selectionOf(table.name, dir, file);
+    return html`<li>
+      <button
+        data-item
+        class="leaf ${lookOf(file)}"
+        aria-current=${sameFile(session.selection, address)}
+        @click=${() => session.select(address)}
+      >
+        ${bucketBadge(file.bucket)} <span>${file.name}</span>
+        <span class="muted">${rowsOf(file)} · ${bytes(file.bytes, table.exactBytes)}</span>
+        <span class="state">${stateName(file.state)}</span>
+      </button>
+    </li>`;
+  };
+  const branch = (name: string, { children, folder }: Branch): Markup =>
+    html`<details ?open=${!folder?.dir || entries <= MAX_OPEN_FILES}>
+      <summary data-item @dblclick=${(event: Event) => event.stopPropagation()}>
+        <b>${name}/</b> <span class="muted">${folder && amountsOf(folder, table.exactBytes)}</span>
+      </summary>
+      <ul>
+        ${[...children].map((child) => html`<li>${branch(...child)}</li>`)}
+        ${folder?.files.map((file) => leaf(folder.dir, file))}
+      </ul>
+    </details>`;
+  return html`<div class="tree mono">${branch(table.location, nest(folders))}</div>`;
+}

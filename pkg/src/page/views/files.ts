@@ -1,0 +1,142 @@
+import { msg, str } from "@lit/localize";
+import { css, html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Layout } from "../../types.js";
+import { type Files, FILES_PER_PAGE } from "../picture.js";
+import { base } from "../styles.js";
+import { define, View } from "../view.js";
+import { amountsOf, layoutOf, shortName } from "../words/tables.js";
+import "./file-contents.js";
+import { fileMap, mapStyles } from "./file-map.js";
+import { fileTree, treeStyles } from "./file-tree.js";
+import { lookOf, type Markup, pager, segments } from "./parts.js";
+
+function legend({ folders }: Layout): string {
+  const files = folders.flatMap((folder) => folder.files);
+  const looks = new Set(files.map(lookOf));
+  const entries = [
+    files.some(({ state }) => state === "read") && msg("solid: read"),
+    looks.has("spared") && msg("dotted: read, but a job would skip it"),
+    looks.has("skipped") && msg("hatched: skipped"),
+    files.some(({ state }) => state === "added") && msg("+ new file"),
+  ];
+  return entries.filter(Boolean).join(" · ");
+}
+
+/** One table's folders and files. */
+class FilesCard extends View {
+  static override properties = { tab: { state: true } };
+  static override styles = [
+    base,
+    mapStyles,
+    treeStyles,
+    css`
+      section {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 10px;
+      }
+      header > :first-child {
+        flex: 1 1 240px;
+      }
+      h3 {
+        font-weight: 400;
+        overflow-wrap: anywhere;
+      }
+      .facts {
+        font-size: 12px;
+      }
+      .body {
+        max-height: max(420px, 100cqh - 440px);
+        margin: -3px;
+        padding: 3px;
+        overflow: auto;
+      }
+      .empty {
+        padding: 28px 0;
+        color: var(--muted);
+        text-align: center;
+      }
+      @container (width < 860px) {
+        .body {
+          max-height: 760px;
+        }
+      }
+      .preview {
+        padding: 5px 10px;
+        border-radius: 7px;
+        background: var(--selected);
+      }
+    `,
+  ];
+  declare tab: "map" | "tree" | "file";
+  #revealed?: Element;
+
+  constructor() {
+    super();
+    this.tab = "map";
+  }
+
+  override render(): Markup {
+    const { session } = this;
+    const { files } = session.picture;
+    if (!files)
+      return html`<p class="card empty">
+        ${msg("No table has been created yet. Its folders and files will be drawn here.")}
+      </p>`;
+    const { table, entries } = files.layout;
+    const tabs = { map: msg("Map"), tree: msg("Tree"), file: msg("File") };
+    const turnTo = (offset: number): void => session.choose({ table: table.name, offset });
+    const name = shortName(table.name);
+    return html`<section class="card" aria-label=${msg("Files")}>
+      <header class="row">
+        <div>
+          <h3 class="mono" title=${table.location}>${table.name.slice(0, -name.length)}<b>${name}</b></h3>
+          <p class="facts muted">${amountsOf(table, table.exactBytes)} · ${layoutOf(table)}</p>
+        </div>
+        ${segments(tabs, this.tab, (tab) => (this.tab = tab))}
+      </header>
+      ${
+        files.preview
+          ? html`<p class="preview">
+              ${msg(str`It has no files yet. These are the files after statement ${files.preview}.`)}
+            </p>`
+          : nothing
+      }
+      ${this.#body(files)}
+      ${
+        this.tab === "file"
+          ? nothing
+          : html`<div class="row">
+              <p class="facts muted grow">${this.tab === "map" ? legend(files.layout) : ""}</p>
+              ${pager(files.offset, FILES_PER_PAGE, entries, turnTo)}
+            </div>`
+      }
+    </section>`;
+  }
+
+  /** Scrolls the card, and never the page, to a newly selected file. */
+  override updated(): void {
+    super.updated();
+    const body = this.renderRoot.querySelector(".body");
+    const current = body?.querySelector("[aria-current=true]");
+    if (!body || !current || current === this.#revealed) return;
+    this.#revealed = current;
+    current.closest("details")?.toggleAttribute("open", true);
+    const below = current.getBoundingClientRect().top - body.getBoundingClientRect().top;
+    if (below < 0 || below > body.clientHeight) body.scrollTop += below - body.clientHeight / 2;
+  }
+
+  #body({ layout }: Files): Markup {
+    const { session, tab } = this;
+    if (layout.entries === 0) return html`<p class="empty">${msg("This table has no files. Insert some rows.")}</p>`;
+    if (tab === "file") return html`<partlab-file-contents .session=${session}></partlab-file-contents>`;
+    const draw = tab === "map" ? fileMap : fileTree;
+    // Thousands of cells are not drawn again for each keystroke.
+    return html`<div class="body" data-arrows @dblclick=${() => (this.tab = "file")}>
+      ${guard([layout, tab, session.selection], () => draw(layout, session))}
+    </div>`;
+  }
+}
+
+define("partlab-files", FilesCard);

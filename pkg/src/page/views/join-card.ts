@@ -1,0 +1,53 @@
+import { msg, str } from "@lit/localize";
+import { css, html, nothing } from "lit";
+import type { Join, JoinSide } from "../../types.js";
+import { buckets } from "../words/amounts.js";
+import { joinSentence, methodName, obstacleText } from "../words/joins.js";
+import { bucketBadge, type Markup } from "./parts.js";
+
+export const joinStyles = css`
+  .join {
+    display: grid;
+    gap: 8px;
+  }
+  .pairs li {
+    padding: 4px 8px;
+    border: 1px solid var(--line);
+    border-radius: 7px;
+    background: var(--ground);
+  }
+  .pairs .bucket + .bucket {
+    margin-left: 3px;
+  }
+`;
+
+function side({ table, buckets: count }: JoinSide): Markup {
+  return html`<code>${table}</code>${count === null ? nothing : html`<span class="muted">${buckets(count)}</span>`}`;
+}
+
+function meetings({ pairs, big }: Join): Markup {
+  if (pairs.length === 0) return nothing;
+  const unlisted = (big.buckets ?? 0) - pairs.length;
+  return html`<ul class="pairs row" aria-label=${msg("Buckets that meet")}>
+    ${pairs.map((pair) => html`<li>${bucketBadge(pair.big)} ${msg("meets")} ${pair.small.map(bucketBadge)}</li>`)}
+    ${unlisted > 0 ? html`<li class="muted">${msg(str`and ${unlisted} more`)}</li>` : nothing}
+  </ul>`;
+}
+
+export function joinCard(join: Join): Markup {
+  const { used, allowed, obstacle, settings } = join;
+  return html`<section class="card join" aria-label=${msg("Join")}>
+    <div class="row">
+      <span class="pill ${used === "plain" ? "warn" : "good"}">${methodName(used)}</span>
+      ${side(join.big)} ⋈ ${side(join.small)}
+    </div>
+    <p>${joinSentence(join)} ${obstacle && obstacleText(obstacle)}</p>
+    ${meetings(join)}
+    ${
+      used !== allowed && settings.length > 0
+        ? html`<p class="muted">${msg("To turn it on:")}</p>
+            <pre>${settings.join("\n")}</pre>`
+        : nothing
+    }
+  </section>`;
+}

@@ -1,0 +1,156 @@
+import { msg, str } from "@lit/localize";
+import { Task } from "@lit/task";
+import { css, html, nothing } from "lit";
+import type { ColumnHash, HashSteps, PartitionStep, RowPath } from "../../types.js";
+import { base } from "../styles.js";
+import { define, View } from "../view.js";
+import { encodingName, hashMethodName, schemeName } from "../words/hashing.js";
+import { bucketBadge, type Markup } from "./parts.js";
+
+function step(label: string, value: string | number | Markup): Markup {
+  return html`<li>
+    <div><span class="muted">${label}</span> <code>${value}</code></div>
+  </li>`;
+}
+
+const chain = (steps: Markup[]): Markup =>
+  html`<ol class="chain">
+    ${steps}
+  </ol>`;
+
+function partitionSteps({ column, value, folder }: PartitionStep): Markup[] {
+  return [step(column, value ?? "NULL"), step(msg("folder"), `${folder}/`)];
+}
+
+function columnSteps({ name, value, encoding, bytes, method, hash }: ColumnHash): Markup[] {
+  const shown = value !== null && encoding === "utf8" ? `'${value}'` : (value ?? "NULL");
+  return [
+    step(name, shown),
+    encoding ? step(encodingName(encoding), bytes || msg("no bytes")) : nothing,
+    step(hashMethodName(method), hash),
+  ];
+}
+
+function bucketChains({ columns, hash, signCleared, buckets, bucket }: HashSteps, file: Markup): Markup[] {
+  const ending: Markup[] = [
+    signCleared === null ? nothing : step(msg("clear the sign bit"), signCleared),
+    step(msg(str`mod ${buckets}`), bucketBadge(bucket)),
+    file,
+  ];
+  const keys = columns.map(columnSteps);
+  if (keys.length === 1) return [chain([...keys.flat(), ...ending])];
+  return [...keys.map(chain), chain([step(msg("the hashes combined"), hash), ...ending])];
+}
+
+function elsewhere(others: HashSteps[]): Markup {
+  if (others.length === 0) return nothing;
+  const line = ({ scheme, columns, hash, bucket }: HashSteps): Markup => {
+    const methods = new Set(columns.map(({ method }) => hashMethodName(method)));
+    return html`<tr>
+      <th scope="row">${schemeName(scheme)}</th>
+      <td class="muted">${[...methods].join("; ")}</td>
+      <td class="mono">${hash}</td>
+      <td>${bucketBadge(bucket)}</td>
+    </tr>`;
+  };
+  return html`<table>
+    <caption class="caption">
+      ${msg("The same key elsewhere")}
+    </caption>
+    ${others.map(line)}
+  </table>`;
+}
+
+function remark({ bucket, partition, misplaced }: RowPath): Markup {
+  if (misplaced)
+    return html`<p class="warn">${msg("This row is not in its bucket's file: the file was put there whole.")}</p>`;
+  if (bucket) return nothing;
+  const text =
+    partition.length > 0
+      ? msg("The table has no buckets, so the row is in whichever file its writer had open in that folder.")
+      : msg("The table has no partitions and no buckets, so the row is in whichever file its writer had open.");
+  return html`<p class="muted">${text}</p>`;
+}
+
+/** The selected row's way from key to bytes to hash to bucket to file. */
+class RowPathView extends View {
+  static override styles = [
+    base,
+    css`
+      section {
+        display: grid;
+        grid-template-columns: minmax(0, 1fr);
+        gap: 8px;
+      }
+      .chain {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 6px 0;
+      }
+      .chain li {
+        display: flex;
+        align-items: center;
+        max-width: 100%;
+      }
+      .chain li + li::before {
+        content: "→";
+        padding: 0 7px;
+      }
+      .chain div {
+        display: grid;
+        min-width: 0;
+        max-width: 44ch;
+        height: 100%;
+        padding: 5px 11px;
+        border: 1px solid var(--line);
+        border-radius: 8px;
+        background: var(--ground);
+        font-size: 11px;
+      }
+      .chain code {
+        max-height: 6em;
+        overflow: auto;
+        overflow-wrap: anywhere;
+        white-space: pre-wrap;
+      }
+      table {
+        width: 100%;
+        border-spacing: 0;
+      }
+      caption {
+        padding: 4px 0 6px;
+        text-align: start;
+      }
+      th,
+      td {
+        padding: 4px 8px 4px 0;
+        border-top: 1px solid var(--line);
+        font-weight: 400;
+        text-align: start;
+      }
+    `,
+  ];
+
+  readonly #path = new Task(this, {
+    args: () => [this.session.picture.files, this.session.selection] as const,
+    task: async ([files, selection]) =>
+      selection?.row === undefined
+        ? undefined
+        : this.session.lab.rowPath({ ...selection, row: selection.row }, { after: files?.after }),
+  });
+
+  override render(): Markup {
+    const path = this.#path.value;
+    if (!path) return nothing;
+    const file = step(msg("file"), path.name);
+    const partitions = path.partition.map((key) => chain(partitionSteps(key)));
+    return html`<section class="card" aria-labelledby="title">
+      <h3 id="title" class="caption">${msg("Why is this row here?")}</h3>
+      ${partitions.length > 0 ? html`<div class="row">${partitions}</div>` : nothing}
+      ${path.bucket && bucketChains(path.bucket, path.misplaced ? nothing : file)} ${remark(path)}
+      ${elsewhere(path.elsewhere)}
+    </section>`;
+  }
+}
+
+define("partlab-row-path", RowPathView);

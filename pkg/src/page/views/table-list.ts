@@ -1,0 +1,78 @@
+import { msg, str } from "@lit/localize";
+import { css, html, nothing } from "lit";
+import type { TableInfo, TableKind } from "../../types.js";
+import { isStored } from "../picture.js";
+import { base } from "../styles.js";
+import { define, View } from "../view.js";
+import { rows } from "../words/amounts.js";
+import { kindName } from "../words/tables.js";
+import type { Markup } from "./parts.js";
+
+const ORDER: TableKind[] = ["upload", "managed", "external", "view", "sample"];
+
+/** Quotes the parts that are more than a plain word, since a file's name can be anything. */
+function sqlName(qualified: string): string {
+  const quote = (part: string): string => (/^[a-z_]\w*$/i.test(part) ? part : `\`${part.replaceAll("`", "``")}\``);
+  return qualified.split(".").map(quote).join(".");
+}
+
+class TableList extends View {
+  static override styles = [
+    base,
+    css`
+      li,
+      .hint {
+        padding: 8px 14px 8px 18px;
+        border-top: 1px solid var(--line);
+      }
+      b {
+        overflow-wrap: anywhere;
+      }
+      .button {
+        padding: 1px 9px;
+        font-size: 12px;
+      }
+      .columns {
+        margin-top: 3px;
+        font-size: 11.5px;
+        overflow-wrap: anywhere;
+      }
+    `,
+  ];
+
+  override render(): Markup {
+    const tables = this.session.picture.tables.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+    return html`
+      <ul aria-label=${msg("Tables")}>
+        ${tables.map((table) => this.#entry(table))}
+      </ul>
+      <p class="hint muted">${msg("Drop a CSV file anywhere to make it a table. It never leaves this browser.")}</p>
+    `;
+  }
+
+  #entry(table: TableInfo): Markup {
+    const { session } = this;
+    const { name } = table;
+    const upload = session.lab.workspace.uploads.find((upload) => upload.table === name);
+    const action = (text: string, label: string, act: () => unknown): Markup =>
+      html`<button class="button" aria-label=${label} ?disabled=${session.editor.locked} @click=${act}>
+        ${text}
+      </button>`;
+    const query = (): void => session.editor.append(`SELECT * FROM ${sqlName(name)} LIMIT 100;`);
+    return html`<li>
+      <div class="row">
+        <b class="mono">${name}</b>
+        <span class="pill">${kindName(table.kind)}</span>
+        <span class="grow muted clip">${table.kind === "view" ? "" : rows(table.rows)}</span>
+        ${isStored(table) ? action(msg("Files"), msg(str`Files of ${name}`), () => session.choose({ table: name })) : nothing}
+        ${upload ? action(msg("Remove"), msg(str`Remove ${name}`), () => session.removeUpload(upload.name)) : nothing}
+        ${action(msg("Query"), msg(str`Query ${name}`), query)}
+      </div>
+      <p class="columns mono">
+        ${table.columns.map((column, index) => html`${index > 0 ? ", " : ""}${column.name} <span class="muted">${column.type}</span>`)}
+      </p>
+    </li>`;
+  }
+}
+
+define("partlab-table-list", TableList);

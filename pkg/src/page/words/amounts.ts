@@ -1,0 +1,27 @@
+import { msg, str } from "@lit/localize";
+
+const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const LIST = new Intl.ListFormat("en");
+const UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
+
+export const number = (n: number): string => NUMBER.format(n);
+export const list = (items: (string | number)[]): string => LIST.format(items.map(String));
+
+export const rows = (n: number): string => (n === 1 ? msg("1 row") : msg(str`${number(n)} rows`));
+export const files = (n: number): string => (n === 1 ? msg("1 file") : msg(str`${number(n)} files`));
+export const buckets = (n: number): string => (n === 1 ? msg("1 bucket") : msg(str`${number(n)} buckets`));
+export const partitions = (n: number): string => (n === 1 ? msg("1 partition") : msg(str`${number(n)} partitions`));
+
+/** Such as "6 of 12 files". */
+export function share(part: number, whole: number, unit: (n: number) => string): string {
+  return msg(str`${number(part)} of ${unit(whole)}`);
+}
+
+export function bytes(n: number, exact: boolean): string {
+  const power = Math.min(Math.floor(Math.log2(Math.max(n, 1)) / 10), UNITS.length - 1);
+  return `${exact || n === 0 ? "" : "≈ "}${number(n / 1024 ** power)} ${UNITS[power]}`;
+}
+
+export function moment(rfc3339: string): string {
+  return new Date(rfc3339).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
+}

@@ -1,0 +1,45 @@
+import { msg, str } from "@lit/localize";
+import type { FixAction, NoticeReason } from "../../types.js";
+import { files } from "./amounts.js";
+
+export function noticeText(reason: NoticeReason): string {
+  switch (reason.code) {
+    case "fetchTaskOpensAll":
+      return msg(
+        str`A plain SELECT runs as a fetch task, which opens every bucket's file. A job would skip ${files(reason.filesAJobSkips)}.`,
+      );
+    case "settingHasNoEffect":
+      return msg(str`${reason.name} is accepted, and does nothing in this version of the engine.`);
+    case "settingNotSimulated":
+      return msg(str`Partlab stores ${reason.name}, but does not act on it.`);
+    case "loadKeepsFile":
+      return msg(
+        str`The file was copied into ${reason.table} as it is, so its rows are not in the buckets that their keys name.`,
+      );
+    case "loadBecameInsert":
+      return msg(
+        str`Hive ran this LOAD as an INSERT, to put each row of the file in its own partition and bucket of ${reason.table}.`,
+      );
+    case "textSplitsValues":
+      return msg(
+        str`A value holds a delimiter or a line break, so ${reason.table} reads back other values than were written.`,
+      );
+    case "partitionByPosition":
+      return msg(
+        str`Partition values are taken by position, not by name: ${reason.key} got the values of ${reason.takenFrom}.`,
+      );
+    case "externalFilesStay":
+      return msg(str`It is external, so its files stay in ${reason.location}.`);
+  }
+}
+
+export function fixLabel(action: FixAction): string {
+  switch (action.code) {
+    case "replace":
+      return msg(str`Change ${action.from} to ${action.to}`);
+    case "replaceAll":
+      return msg(str`Change all ${action.count} to ${action.to}`);
+    case "insertAbove":
+      return msg(str`Add ${action.sql}`);
+  }
+}

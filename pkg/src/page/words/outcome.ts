@@ -1,0 +1,102 @@
+// What a statement did: as the headline, as the note in the editor, and as its stop on the strip.
+import { msg, str } from "@lit/localize";
+import type { ErrorKind, ObjectKind, Outcome } from "../../types.js";
+import { files, number, partitions, rows, share } from "./amounts.js";
+import { shortName } from "./tables.js";
+
+function total<K extends string>(items: Record<K, number>[], key: K): number {
+  return items.reduce((sum, item) => sum + item[key], 0);
+}
+
+function filesRead({ scans }: Outcome): string | undefined {
+  const count = total(scans, "fileCount");
+  return count > 0 ? share(total(scans, "filesRead"), count, files) : undefined;
+}
+
+function queryHeadline(outcome: Outcome): string {
+  const read = filesRead(outcome);
+  if (!read) return msg(str`Returned ${rows(outcome.rowCount)}`);
+  const kept = share(total(outcome.scans, "rowsKept"), total(outcome.scans, "rows"), rows);
+  return msg(str`Read ${read}, kept ${kept}`);
+}
+
+function writeHeadline({ writes }: Outcome): string {
+  const [added, removed] = [total(writes, "filesAdded"), total(writes, "filesRemoved")];
+  const [folders, empty] = [total(writes, "partitionsWritten"), total(writes, "emptyFiles")];
+  if (added === 0) return removed > 0 ? msg(str`Removed ${files(removed)}`) : msg("Wrote no files");
+  const written = rows(total(writes, "rows"));
+  const to = empty > 0 ? msg(str`${files(added)} (${number(empty)} empty)`) : files(added);
+  const wrote =
+    folders > 0 ? msg(str`Wrote ${written} to ${to} in ${partitions(folders)}`) : msg(str`Wrote ${written} to ${to}`);
+  return removed > 0 ? msg(str`${wrote}, replacing ${files(removed)}`) : wrote;
+}
+
+function partitionChange({ writes }: Outcome): string | undefined {
+  const change = total(writes, "partitionsAdded") - total(writes, "partitionsRemoved");
+  return change === 0 ? undefined : `${change > 0 ? "+" : "−"}${partitions(Math.abs(change))}`;
+}
+
+function fileChange({ writes }: Outcome): string | undefined {
+  const [added, removed] = [total(writes, "filesAdded"), total(writes, "filesRemoved")];
+  if (removed === 0) return added > 0 ? `+${files(added)}` : undefined;
+  return added > 0 ? `−${number(removed)} +${files(added)}` : `−${files(removed)}`;
+}
+
+function named({ object, name }: { object: ObjectKind; name: string }): string {
+  const short = shortName(name);
+  return { schema: msg(str`database ${short}`), table: msg(str`table ${short}`), view: msg(str`view ${short}`) }[
+    object
+  ];
+}
+
+function errorHeadline(kind: ErrorKind): string {
+  return {
+    syntax: msg("This statement does not parse"),
+    engine: msg("The engine refuses this statement"),
+    notSimulated: msg("Partlab does not simulate this"),
+    limit: msg("This is past a limit of Partlab"),
+    input: msg("A file cannot be read"),
+  }[kind];
+}
+
+export function headline(outcome: Outcome): string {
+  const { summary } = outcome;
+  switch (summary.code) {
+    case "failed":
+      return errorHeadline(outcome.error?.kind ?? "engine");
+    case "queried":
+      return queryHeadline(outcome);
+    case "listed":
+      return msg(str`Listed ${rows(outcome.rowCount)} from the catalog, and read no file`);
+    case "wrote":
+      return writeHeadline(outcome);
+    case "created":
+      return fileChange(outcome)
+        ? msg(str`Created ${named(summary)}. ${writeHeadline(outcome)}`)
+        : msg(str`Created ${named(summary)}`);
+    case "dropped":
+      return msg(str`Dropped ${named(summary)}`);
+    case "altered": {
+      const change = partitionChange(outcome) ?? fileChange(outcome);
+      return change ? msg(str`Altered ${named(summary)}: ${change}`) : msg(str`Altered ${named(summary)}`);
+    }
+    case "unchanged":
+      return msg("There was nothing to do");
+    case "set":
+      return msg(str`Set ${summary.name} to ${summary.value}`);
+    case "using":
+      return msg(str`Now using database ${summary.schema}`);
+  }
+}
+
+export function note(outcome: Outcome): string {
+  if (outcome.error) return outcome.error.kind === "notSimulated" ? msg("not simulated") : msg("failed");
+  const result = outcome.columns.length > 0 ? rows(outcome.rowCount) : "";
+  return fileChange(outcome) ?? partitionChange(outcome) ?? filesRead(outcome) ?? result;
+}
+
+export function stripLabel(outcome: Outcome): string {
+  const { summary, verb } = outcome;
+  const detail = "object" in summary ? shortName(summary.name) : fileChange(outcome);
+  return detail ? `${verb} ${detail}` : verb;
+}

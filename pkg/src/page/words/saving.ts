@@ -1,0 +1,19 @@
+import { msg, str } from "@lit/localize";
+import type { SaveState } from "../../client/saver.js";
+
+/** Why the workspace is not saved, if it is meant to be. */
+export function saveTrouble(state: SaveState): string | undefined {
+  switch (state.code) {
+    case "saved":
+    case "off":
+      return undefined;
+    case "failed":
+      return msg(str`This browser could not save your work. Your next change tries again. (${state.message})`);
+    case "conflict":
+      return msg("Another tab has changed this workspace. If you load its changes, this tab's text goes to Versions.");
+    case "newer":
+      return msg("Your saved workspace is from a newer Partlab. It is left as it is, and this one is not saved.");
+    case "unreadable":
+      return msg("Your saved workspace could not be opened. It is left as it is, and this one is not saved.");
+  }
+}

@@ -1,0 +1,63 @@
+import { msg, str } from "@lit/localize";
+import type { Effect, Reason } from "../../types.js";
+import { list, number, partitions, rows, share } from "./amounts.js";
+
+export function effectLabel(effect: Effect): string {
+  return {
+    skipsPartitions: msg("skips partitions"),
+    skipsFiles: msg("skips files"),
+    filtersRows: msg("filters rows only"),
+    readsAll: msg("reads all"),
+  }[effect];
+}
+
+function pickedBuckets(picked: number[], count: number): string {
+  if (count === 1) return msg(str`bucket ${list(picked)}`);
+  const unnamed = count > picked.length ? [msg(str`${number(count - picked.length)} more`)] : [];
+  return msg(str`buckets ${list([...picked, ...unnamed])}`);
+}
+
+export function reasonText(reason: Reason): string {
+  switch (reason.code) {
+    case "partitionFilter":
+      return msg(str`Tested on the folders' names. Alone, it keeps ${share(reason.kept, reason.of, partitions)}.`);
+    case "noPartitionFilter":
+      return msg("No filter on the partition column.");
+    case "notOnPartitionKey":
+      return msg("It names no partition column, so it is tested on each row.");
+    case "dependsOnOtherColumn":
+      return msg("Another column can make it true in any folder, so none can be skipped.");
+    case "notDeterministic":
+      return msg("Its value can change from row to row, so it cannot be tested on a folder.");
+    case "bucketFilterUnused":
+      return msg("It is on the bucket key, but this engine does not skip buckets for a filter.");
+    case "sampleWholeBuckets": {
+      const picked = pickedBuckets(reason.picked, reason.count);
+      return msg(
+        str`It is on the bucket key and ${reason.outOf} divides ${reason.buckets}, so only ${picked} can match.`,
+      );
+    }
+    case "samplePartOfBucket":
+      return msg(str`${reason.buckets} divides ${reason.outOf}, so the sample is a part of bucket ${reason.bucket}.`);
+    case "sampleCountsDiffer":
+      return msg(
+        str`Neither of ${reason.outOf} and ${reason.buckets} divides the other, so every row is hashed again.`,
+      );
+    case "sampleOffBucketKey":
+      return reason.bucketKey.length > 0
+        ? msg(str`The table is bucketed on ${list(reason.bucketKey)}, and the sample is not, so every row is hashed.`)
+        : msg("The table has no buckets, so every row is hashed.");
+    case "sampleInFetchTask":
+      return msg("A fetch task hashes every row of every file.");
+    case "sampleByFilePosition":
+      return msg(
+        str`Files are picked by their place in the folder, and some folder does not have exactly ${reason.buckets}.`,
+      );
+    case "sampleLeadingBytes":
+      return msg("A fetch task takes the first bytes of each partition. This is not a random sample.");
+    case "sampleWholeSplit":
+      return msg("A job combines small files into one split, and reads that split whole.");
+    case "sampleLeadingRows":
+      return msg(str`It takes the first ${rows(reason.rows)} of each split. This is not a random sample.`);
+  }
+}
