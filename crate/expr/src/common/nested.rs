@@ -1,9 +1,11 @@
-//! Building and taking apart arrays and structs, a column at a time.
+//! Building and taking apart arrays, maps and structs, a column at a time.
 
 use arrow_buffer::OffsetBuffer;
-use partlab_columns::{Collector, Column, DataType, Field, ListColumn, NO_ROW, StructColumn};
+use hashbrown::HashMap;
+use partlab_columns::{Collector, Column, DataType, Field, ListColumn, NO_ROW, StructColumn, TextBuilder, Value};
+use partlab_report::{Error, Result};
 
-use crate::kernel::spread;
+use crate::kernel::{Row, spread};
 use crate::{Expr, Kernel};
 
 impl Expr {
@@ -64,4 +66,60 @@ pub fn item_at(name: &str, place: impl Fn(usize, i64) -> Option<usize> + 'static
         };
         Ok(list.items.take(&(0..rows).map(|row| pick(row).unwrap_or(NO_ROW)).collect::<Vec<_>>()))
     })
+}
+
+/// Makes each row an array of the strings that `parts` hands on. A NULL argument gives NULL.
+pub fn text_lists(name: &str, parts: impl Fn(&Row, &mut dyn FnMut(&str)) -> Result<()> + 'static) -> Kernel {
+    const MOST_ITEMS: usize = 50_000_000;
+    Kernel::new(name, move |args, rows| {
+        let (mut items, mut offsets, mut valid, mut count) = (TextBuilder::default(), vec![0], Vec::new(), 0);
+        for row in (0..rows).map(|row| Row::new(args, row)) {
+            let is_valid = (0..args.len()).all(|index| !row.is_null(index));
+            if is_valid {
+                parts(&row, &mut |part| {
+                    items.push(Some(part));
+                    count += 1;
+                })?;
+            }
+            if count > MOST_ITEMS {
+                return Err(Error::limit("50 million array items at a time"));
+            }
+            valid.push(is_valid);
+            offsets.push(count as i32);
+        }
+        let (offsets, items) = (OffsetBuffer::new(offsets.into()), Column::Text(items.finish()).into());
+        Ok(Column::List(ListColumn { offsets, items, nulls: Some(valid.into()) }))
+    })
+}
+
+/// The number of items in each row's list, or `of_null`.
+pub fn lengths(name: &str, result: DataType, of_null: Option<i64>) -> Kernel {
+    Kernel::new(name, move |args, rows| {
+        let length = |row: usize| match &args[0] {
+            Column::List(list) if !args[0].is_null(row) => list.range(row).len().into(),
+            _ => of_null.into(),
+        };
+        Ok(Column::from_values(&result, (0..rows).map(length)))
+    })
+}
+
+/// Each map's keys (field 0) or values (field 1), as an array.
+pub fn entry_parts(name: &str, field: usize) -> Kernel {
+    Kernel::new(name, move |args, _| {
+        let Column::List(map) = &args[0] else { unreachable!("only a map has entries") };
+        let Column::Struct(entries) = &*map.items else { unreachable!("an entry is a key and a value") };
+        Ok(Column::List(ListColumn { items: entries.fields[field].clone().into(), ..map.clone() }))
+    })
+}
+
+/// As a `LinkedHashMap`: a repeated key keeps its first place and its last value.
+pub fn map_of(pairs: impl IntoIterator<Item = (Value, Value)>) -> Value {
+    let (mut entries, mut places) = (Vec::<Vec<Value>>::new(), HashMap::new());
+    for (key, value) in pairs {
+        match *places.entry(key.clone()).or_insert(entries.len()) {
+            place if place < entries.len() => entries[place][1] = value,
+            _ => entries.push(vec![key, value]),
+        }
+    }
+    entries.into_iter().collect()
 }

@@ -44,12 +44,16 @@ fn sum(call: Call) -> Result<Aggregate> {
         whole if whole.is_integer() => {
             of(call, Fold::ExactSum(Rc::new(|(total, _)| Ok(total.map(|it| it as i64).into()))), BigInt)
         }
-        _ => of(call.takes(&[Double])?, Fold::FloatSum(Rc::new(|(total, _)| Ok(total.into()))), Double),
+        _ => of(call.converts(1, &[Double])?, Fold::FloatSum(Rc::new(|(total, _)| Ok(total.into()))), Double),
     })
 }
 
 fn average(call: Call) -> Result<Aggregate> {
-    Ok(of(call.takes(&[Double])?, Fold::FloatSum(Rc::new(|(total, count)| Ok((total / count as f64).into()))), Double))
+    Ok(of(
+        call.converts(1, &[Double])?,
+        Fold::FloatSum(Rc::new(|(total, count)| Ok((total / count as f64).into()))),
+        Double,
+    ))
 }
 
 fn edge_value(call: Call) -> Result<(WindowFunction, DataType)> {

@@ -4,9 +4,14 @@ mod aggregate;
 mod arithmetic;
 mod cast;
 mod collection;
+mod date;
 mod generator;
 mod hash;
 mod literal;
+mod math;
+mod pattern;
+mod signature;
+mod string;
 mod types;
 mod wording;
 
@@ -27,8 +32,12 @@ static FUNCTIONS: LazyLock<FunctionTable> = LazyLock::new(|| {
         aggregate::FUNCTIONS,
         arithmetic::FUNCTIONS,
         collection::FUNCTIONS,
+        date::FUNCTIONS,
         generator::FUNCTIONS,
         hash::FUNCTIONS,
+        math::FUNCTIONS,
+        pattern::FUNCTIONS,
+        string::FUNCTIONS,
     ])
 });
 

@@ -6,9 +6,13 @@ use partlab_columns::decimal::MAX_PRECISION;
 
 use crate::Meeting;
 
-/// Most of Hive's functions convert any primitive argument.
+/// `TypeInfoUtils.implicitConvertible`, by which a function that is called by reflection finds its method.
 pub fn accepts(given: &DataType, wanted: &DataType) -> bool {
-    !given.is_nested() && *wanted != Boolean
+    match wanted {
+        String => given.is_text() || given.is_numeric() || given.is_temporal(),
+        Double => given.is_text() || given.is_numeric(),
+        _ => given.is_integer() && given.integer_bits() <= wanted.integer_bits(),
+    }
 }
 
 /// The wider of two number types.

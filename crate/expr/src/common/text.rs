@@ -1,0 +1,84 @@
+//! Cutting, padding and searching text. Positions count code points from 0.
+
+use partlab_columns::CompactString;
+use partlab_report::{Error, Result};
+
+const LONGEST_TEXT: u64 = 16 << 20;
+
+/// Refuses a result of this many bytes before it is made.
+pub fn check_size(bytes: u64) -> Result<()> {
+    if bytes > LONGEST_TEXT { Err(Error::limit("16 MB for one string")) } else { Ok(()) }
+}
+
+/// The text before a position, and the rest.
+pub fn split_at(text: &str, position: usize) -> (&str, &str) {
+    text.split_at(text.char_indices().nth(position).map_or(text.len(), |(offset, _)| offset))
+}
+
+/// From `start`, which counts from 1 or, if negative, from the end. A start outside the text gives nothing.
+pub fn substring(text: &str, start: i64, length: i64) -> &str {
+    let skipped = if start < 0 { text.chars().count() as i64 + start } else { (start - 1).max(0) };
+    let size = |count: i64| count.clamp(0, i32::MAX.into()) as usize;
+    if skipped < 0 { "" } else { split_at(split_at(text, size(skipped)).1, size(length)).0 }
+}
+
+/// The position of the first `wanted` at or after `from`.
+pub fn find(text: &str, wanted: &str, from: usize) -> Option<usize> {
+    let rest = split_at(text, from).1;
+    Some(from + rest[..rest.find(wanted)?].chars().count())
+}
+
+pub fn repeat(text: &str, times: i64) -> Result<String> {
+    let times = if text.is_empty() { 0 } else { times.max(0) as u64 };
+    check_size(times.saturating_mul(text.len() as u64))?;
+    Ok(text.repeat(times as usize))
+}
+
+/// Cuts or fills the text to `length` characters.
+pub fn pad(text: &str, length: u64, filler: &str, on_left: bool) -> Result<CompactString> {
+    check_size(length)?;
+    let kept = split_at(text, length as usize).0;
+    let filling = filler.chars().cycle().take(length as usize - kept.chars().count());
+    Ok(if on_left { filling.chain(kept.chars()).collect() } else { kept.chars().chain(filling).collect() })
+}
+
+pub fn replace(text: &str, old: &str, new: &str) -> Result<String> {
+    check_size(text.matches(old).count() as u64 * new.len() as u64)?;
+    Ok(text.replace(old, new))
+}
+
+/// Swaps each character of `from` for the one at its place in `to`, or drops it if there is none.
+pub fn translate(text: &str, from: &str, to: &str) -> CompactString {
+    let swap = |character| from.chars().position(|it| it == character).map_or(Some(character), |at| to.chars().nth(at));
+    text.chars().filter_map(swap).collect()
+}
+
+/// What comes before the `count`th delimiter, or after it if `count` is negative and so counts from the end.
+pub fn up_to_delimiter<'a>(text: &'a str, delimiter: &str, count: i64) -> &'a str {
+    if delimiter.is_empty() || count == 0 {
+        return "";
+    }
+    // Delimiters may overlap.
+    let mut starts = text.char_indices().map(|(offset, _)| offset).filter(|&at| text[at..].starts_with(delimiter));
+    let nth = (count.unsigned_abs() - 1) as usize;
+    let part = match count {
+        1.. => starts.nth(nth).map(|start| &text[..start]),
+        _ => starts.nth_back(nth).map(|start| &text[start + delimiter.len()..]),
+    };
+    part.unwrap_or(text)
+}
+
+pub fn edit_distance<T: PartialEq>(a: &[T], b: &[T]) -> Result<usize> {
+    if a.len() as u64 * b.len() as u64 > 100_000_000 {
+        return Err(Error::limit("100 million steps for one edit distance"));
+    }
+    let mut costs: Vec<usize> = (0..=b.len()).collect();
+    for (row, from) in a.iter().enumerate() {
+        let mut diagonal = std::mem::replace(&mut costs[0], row + 1);
+        for (column, to) in b.iter().enumerate() {
+            let cost = (diagonal + usize::from(from != to)).min(costs[column].min(costs[column + 1]) + 1);
+            diagonal = std::mem::replace(&mut costs[column + 1], cost);
+        }
+    }
+    Ok(costs[b.len()])
+}

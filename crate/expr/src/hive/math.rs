@@ -1,0 +1,144 @@
+//! Hive's mathematical functions.
+
+use std::cell::Cell;
+use std::f64::consts::{E, LN_2, PI};
+
+use partlab_columns::DataType::{self, *};
+use partlab_columns::decimal::{self, MAX_PRECISION};
+use partlab_columns::{Column, Value};
+use partlab_report::Result;
+
+use super::arithmetic::number_type;
+use crate::Function::Scalar;
+use crate::common::round::Rounding;
+use crate::kernel::Row;
+use crate::semantics::Definitions;
+use crate::{Call, Expr, Kernel, Random};
+
+pub const FUNCTIONS: Definitions = &[
+    ("abs", Scalar(absolute)),
+    ("sign", Scalar(sign)),
+    ("round", Scalar(|call| round(call, Rounding::HalfUp))),
+    ("bround", Scalar(|call| round(call, Rounding::HalfEven))),
+    ("floor", Scalar(|call| to_whole(call, Rounding::Floor, f64::floor))),
+    ("ceil ceiling", Scalar(|call| to_whole(call, Rounding::Ceiling, f64::ceil))),
+    ("pow power", Scalar(power)),
+    ("sqrt", Scalar(|call| call.takes(&[Double])?.maps(Double, |x: f64| (x >= 0.0 || x.is_nan()).then(|| x.sqrt())))),
+    ("cbrt", Scalar(|call| real(call, f64::cbrt))),
+    ("exp", Scalar(|call| real(call, f64::exp))),
+    ("ln", Scalar(|call| logarithm(call, f64::ln))),
+    ("log2", Scalar(|call| logarithm(call, |x| x.ln() / LN_2))),
+    ("log10", Scalar(|call| logarithm(call, f64::log10))),
+    ("log", Scalar(log)),
+    ("sin", Scalar(|call| real(call, f64::sin))),
+    ("cos", Scalar(|call| real(call, f64::cos))),
+    ("tan", Scalar(|call| real(call, f64::tan))),
+    ("asin", Scalar(|call| real(call, f64::asin))),
+    ("acos", Scalar(|call| real(call, f64::acos))),
+    ("atan", Scalar(|call| real(call, f64::atan))),
+    ("degrees", Scalar(|call| real(call, |x| x * 180.0 / PI))),
+    ("radians", Scalar(|call| real(call, |x| x / 180.0 * PI))),
+    ("pi", Scalar(|call| call.takes(&[]).map(|_| Expr::literal(PI, Double)))),
+    ("e", Scalar(|call| call.takes(&[]).map(|_| Expr::literal(E, Double)))),
+    (
+        "factorial",
+        Scalar(|call| {
+            call.takes(&[Int])?.maps(BigInt, |n: i64| (0..=20).contains(&n).then(|| (1..=n).product::<i64>()))
+        }),
+    ),
+    ("rand", Scalar(random)),
+];
+
+fn real(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
+    call.takes(&[Double])?.maps(Double, move |x| Some(compute(x)))
+}
+
+fn logarithm(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
+    call.takes(&[Double])?.maps(Double, move |x: f64| (x > 0.0 || x.is_nan()).then(|| compute(x)))
+}
+
+fn log(call: Call) -> Result<Expr> {
+    if call.args.len() == 1 {
+        return logarithm(call, f64::ln);
+    }
+    let compute = |base: f64, x: f64| if base <= 1.0 || x <= 0.0 { None } else { Some(x.ln() / base.ln()) };
+    call.takes(&[Double, Double])?.zips(Double, compute)
+}
+
+fn power(call: Call) -> Result<Expr> {
+    // Unlike C, Java has no answer for 1 to a power that is not finite.
+    let compute = |x: f64, y: f64| Some(if x.abs() == 1.0 && !y.is_finite() { f64::NAN } else { x.powf(y) });
+    call.counted(2..=2)?.takes_all(&Double)?.zips(Double, compute)
+}
+
+fn first_number(call: &Call) -> Result<DataType> {
+    call.require(0, "numeric or string", |it| number_type(it).is_some())?;
+    Ok(number_type(call.type_of(0)).unwrap_or(Double))
+}
+
+fn absolute(call: Call) -> Result<Expr> {
+    let call = call.counted(1..=1)?;
+    match first_number(&call)? {
+        exact @ Decimal(..) => call.maps(exact, i128::checked_abs),
+        Float | Double => real(call, f64::abs),
+        whole => call.maps(if whole == BigInt { BigInt } else { Int }, |value: i64| Some(value.wrapping_abs())),
+    }
+}
+
+fn sign(call: Call) -> Result<Expr> {
+    if call.has(0, DataType::is_decimal) {
+        return call.arity(1..=1)?.maps(Int, |value: i128| Some(value.signum() as i64));
+    }
+    real(call, |x| f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)))
+}
+
+fn to_whole(call: Call, rounding: Rounding, of_double: impl Fn(f64) -> f64 + 'static) -> Result<Expr> {
+    let call = call.counted(1..=1)?;
+    match first_number(&call)? {
+        Decimal(precision, scale) => {
+            let result = Decimal((precision - scale + 1).min(MAX_PRECISION), 0);
+            call.maps(result, move |value| rounding.exact(value, scale.into(), 0, 0))
+        }
+        _ => call.takes(&[Double])?.maps(BigInt, move |value| Some(of_double(value) as i64)),
+    }
+}
+
+fn round(call: Call, rounding: Rounding) -> Result<Expr> {
+    let call = call.counted(1..=2)?.or_default(2, Expr::literal(0, Int));
+    call.require(1, "integer", DataType::is_integer)?;
+    let given = first_number(&call)?;
+    let call = call.converts(2, &[given.clone(), Int])?;
+    // No double has a digit that is further from the point.
+    let bounded = |places: i64| places.clamp(-400, 400) as i32;
+    match given {
+        Decimal(precision, scale) => {
+            let constant =
+                call.args[1].as_literal().ok_or_else(|| call.not_simulated("of a decimal to places that vary"))?;
+            let (places, scale) = (bounded(constant.as_int().unwrap_or(0)), i32::from(scale));
+            let result_scale = places.clamp(0, MAX_PRECISION.into());
+            let whole = i32::from(precision) - scale + i32::from(places < scale);
+            let precision = (whole + result_scale).min(MAX_PRECISION.into()) as u8;
+            call.zips(Decimal(precision, result_scale as u8), move |value, _: i64| {
+                decimal::fit(rounding.exact(value, scale, places, result_scale)?, precision)
+            })
+        }
+        Float | Double => call.zips(given, move |value, places| Some(rounding.double(value, bounded(places)))),
+        _ => call.zips(given, move |value: i128, places| Some(rounding.exact(value, 0, bounded(places), 0)? as i64)),
+    }
+}
+
+/// `UDFRand` seeds itself from the first row that it sees.
+fn random(call: Call) -> Result<Expr> {
+    let (unseeded, state) = (call.env.random(), Cell::new(None));
+    let kernel = Kernel::new(call.name, move |args, rows| {
+        if rows == 0 {
+            return Ok(Column::from_values(&Double, []));
+        }
+        let start = || if args.is_empty() { unseeded } else { Random::new(Row::new(args, 0).int(0) as u64) };
+        let mut random = state.get().unwrap_or_else(start);
+        let draws = Column::from_values(&Double, (0..rows).map(|_| Value::Float(random.fraction())));
+        state.set(Some(random));
+        Ok(draws)
+    });
+    call.takes_at_least(0, &[BigInt])?.with(kernel.volatile(), Double)
+}

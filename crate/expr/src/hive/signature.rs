@@ -1,0 +1,89 @@
+//! How a `GenericUDF` checks and converts its arguments. Functions called by reflection use [`Call::takes`].
+
+use std::ops::RangeInclusive;
+
+use partlab_columns::DataType::{self, *};
+use partlab_report::{Error, Result};
+
+use super::types::common_type;
+use super::wording::category;
+use crate::{Call, Expr, Meeting};
+
+impl Call<'_> {
+    pub(super) fn counted(self, counts: RangeInclusive<usize>) -> Result<Self> {
+        if counts.contains(&self.args.len()) {
+            return Ok(self);
+        }
+        let wanted = match counts.into_inner() {
+            (1, 1) => "1 argument".into(),
+            (least, usize::MAX) => format!("at least {least} argument(s)"),
+            (least, most) if least == most => format!("{least} argument(s)"),
+            (least, most) => format!("{least}..{most} argument(s)"),
+        };
+        let name = if matches!(self.name, "upper" | "lower") { self.name.to_uppercase() } else { self.name.into() };
+        Err(self.wrong_count(format_args!("{name} requires {wanted}, got {}", self.args.len())))
+    }
+
+    /// Fails unless the argument is absent, NULL or of a type that `fits`.
+    pub(super) fn require(&self, index: usize, wanted: &str, fits: impl Fn(&DataType) -> bool) -> Result<()> {
+        match self.args.get(index).map(|arg| &arg.data_type) {
+            Some(given) if *given != Null && !fits(given) => {
+                let given = if given.is_nested() { category(given).into() } else { given.to_string() }.to_uppercase();
+                Err(self.wrong_type(
+                    index,
+                    format_args!("{} only takes {wanted} types as {} argument, got {given}", self.name, ordinal(index)),
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Converts primitive arguments of any type. Those after the first `required` may be left out.
+    pub(super) fn converts(self, required: usize, types: &[DataType]) -> Result<Self> {
+        let mut call = self.counted(required..=types.len())?;
+        for (index, to) in types.iter().enumerate().take(call.args.len()) {
+            call.require(index, "primitive", |it| !it.is_nested())?;
+            call.args[index] = call.env.cast(call.args[index].clone(), to)?;
+        }
+        Ok(call)
+    }
+
+    /// Converts each of at least `required` arguments to one type.
+    pub(super) fn converts_all(self, required: usize, data_type: &DataType) -> Result<Self> {
+        let types = vec![data_type.clone(); self.args.len()];
+        self.counted(required..=usize::MAX)?.converts(required, &types)
+    }
+
+    /// The type in which the arguments at `places` meet. `complaint` gets the misfit's place and the two types.
+    pub(super) fn branch_type(
+        &self,
+        mut places: impl Iterator<Item = usize>,
+        complaint: impl Fn(usize, &DataType, &DataType) -> std::string::String,
+    ) -> Result<DataType> {
+        places.try_fold(Null, |before, index| {
+            let found = self.type_of(index);
+            common_type(&before, found, Meeting::Branches)
+                .ok_or_else(|| self.wrong_type(index, complaint(index, &before, found)))
+        })
+    }
+
+    /// Gives a last argument that was left out its default.
+    pub(super) fn or_default(mut self, arity: usize, default: Expr) -> Self {
+        if self.args.len() + 1 == arity {
+            self.args.push(default);
+        }
+        self
+    }
+
+    pub(super) fn has(&self, index: usize, test: impl Fn(&DataType) -> bool) -> bool {
+        self.args.get(index).is_some_and(|arg| test(&arg.data_type))
+    }
+
+    pub(super) fn not_simulated(&self, case: &str) -> Error {
+        Error::not_simulated(format_args!("{} {case}", self.name))
+    }
+}
+
+pub fn ordinal(index: usize) -> std::string::String {
+    format!("{}{}", index + 1, ["st", "nd", "rd"].get(index).unwrap_or(&"th"))
+}

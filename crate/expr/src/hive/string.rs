@@ -1,0 +1,211 @@
+//! Hive's string functions.
+
+use partlab_columns::DataType::{self, *};
+use partlab_columns::{CompactString, Value};
+use partlab_report::Result;
+
+use crate::Function::Scalar;
+use crate::common::text;
+use crate::kernel::Row;
+use crate::semantics::Definitions;
+use crate::{Call, Expr};
+
+pub const FUNCTIONS: Definitions = &[
+    ("concat ||", Scalar(concat)),
+    ("concat_ws", Scalar(concat_with_separator)),
+    ("upper ucase", Scalar(|call| recase(call, CompactString::to_uppercase))),
+    ("lower lcase", Scalar(|call| recase(call, CompactString::to_lowercase))),
+    ("initcap", Scalar(|call| of_texts(call, 1)?.returns(String, |row| capitalize(row.text(0))))),
+    ("length char_length character_length", Scalar(|call| length(call, |text| text.chars().count()))),
+    ("octet_length", Scalar(|call| length(call, str::len))),
+    ("substr substring", Scalar(substring)),
+    ("substring_index", Scalar(substring_index)),
+    ("trim", Scalar(|call| trim(call, |text| text.trim_matches(' ')))),
+    ("ltrim", Scalar(|call| trim(call, |text| text.trim_start_matches(' ')))),
+    ("rtrim", Scalar(|call| trim(call, |text| text.trim_end_matches(' ')))),
+    ("lpad rpad", Scalar(pad)),
+    (
+        "space",
+        Scalar(|call| call.takes(&[Int])?.returns_or_fails(String, |row| Ok(text::repeat(" ", row.int(0))?.into()))),
+    ),
+    ("repeat", Scalar(repeat)),
+    (
+        "reverse",
+        Scalar(|call| {
+            call.takes(&[String])?.returns(String, |row| row.text(0).chars().rev().collect::<CompactString>())
+        }),
+    ),
+    ("replace", Scalar(replace)),
+    (
+        "translate",
+        Scalar(|call| of_texts(call, 3)?.returns(String, |row| text::translate(row.text(0), row.text(1), row.text(2)))),
+    ),
+    (
+        "instr",
+        Scalar(|call| call.converts(2, &[String, String])?.returns(Int, |row| position(row.text(0), row.text(1), 1))),
+    ),
+    ("locate", Scalar(locate)),
+    ("find_in_set", Scalar(find_in_set)),
+    ("elt", Scalar(element)),
+    (
+        "ascii",
+        Scalar(|call| {
+            call.takes(&[String])?.returns(Int, |row| row.text(0).bytes().next().map_or(0, |it| i32::from(it as i8)))
+        }),
+    ),
+    ("chr", Scalar(character)),
+    ("levenshtein", Scalar(edit_distance)),
+];
+
+/// Takes this many strings, and no other type.
+pub fn of_texts(call: Call, count: usize) -> Result<Call> {
+    (0..count).try_for_each(|index| call.require(index, "STRING_GROUP", DataType::is_text))?;
+    call.converts(count, &vec![String; count])
+}
+
+/// Binary if the first argument is, and else string.
+pub fn text_or_binary(call: &Call) -> DataType {
+    if call.has(0, |it| *it == Binary) { Binary } else { String }
+}
+
+fn concat(call: Call) -> Result<Expr> {
+    let types = || call.args.iter().map(|arg| &arg.data_type);
+    let lengths = types().map(|it| if let Char(length) | Varchar(length) = it { Some(*length) } else { None });
+    let result = match lengths.sum() {
+        Some(length @ 1..=255) if types().all(|it| matches!(it, Char(_))) => Char(length),
+        Some(length @ 1..=65535) => Varchar(length),
+        _ if types().all(|it| *it == Binary) => text_or_binary(&call),
+        _ => String,
+    };
+    call.converts_all(1, if result == Binary { &Binary } else { &String })?.returns_or_fails(result, |row| {
+        let parts = || (0..row.arity()).map(|index| row.text(index));
+        text::check_size(parts().map(|part| part.len() as u64).sum())?;
+        Ok(parts().collect::<CompactString>().into())
+    })
+}
+
+fn concat_with_separator(call: Call) -> Result<Expr> {
+    if call.args.len() < 2 {
+        return Err(call
+            .wrong_count("The function CONCAT_WS(separator,[string | array(string)]+) needs at least two arguments."));
+    }
+    let is_text = |it: &DataType| it.is_text() || *it == Null;
+    let fits = |it: &DataType| if let Array(item) = it { is_text(item) } else { is_text(it) };
+    if let Some(index) = call.args.iter().position(|arg| !fits(&arg.data_type)) {
+        let (place, found) = (index + 1, call.type_of(index));
+        let detail = format!(
+            "Argument {place} of function CONCAT_WS must be \"string or array<string>\", but \"{found}\" was found."
+        );
+        return Err(call.wrong_type(index, detail));
+    }
+    call.returns_with_nulls(String, |row| {
+        let (mut joined, mut separator) = (CompactString::default(), "");
+        for value in row.values().skip(1) {
+            // A NULL argument is left out, but a NULL in an array is spelled.
+            for part in value.as_text().into_iter().chain(value.items().iter().map(|it| it.as_text().unwrap_or("null")))
+            {
+                joined.extend([std::mem::replace(&mut separator, row.text(0)), part]);
+                text::check_size(joined.len() as u64)?;
+            }
+        }
+        Ok((!row.is_null(0)).then_some(joined).into())
+    })
+}
+
+fn recase(call: Call, change: fn(&CompactString) -> CompactString) -> Result<Expr> {
+    let call = call.counted(1..=1)?;
+    let result = if call.type_of(0).is_text() { call.type_of(0).clone() } else { String };
+    call.converts(1, &[String])?
+        .returns(result.clone(), move |row| Value::fitted_text(&change(&row.text(0).into()), &result))
+}
+
+fn capitalize(text: &str) -> CompactString {
+    // Java's `isWhitespace` leaves out the spaces that do not break a line.
+    let ends_word = |it: char| it.is_whitespace() && !matches!(it, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}');
+    let mut starts_word = true;
+    let recase = |it: char| {
+        let is_first = std::mem::replace(&mut starts_word, ends_word(it));
+        if is_first && it.to_uppercase().len() == 1 { it.to_uppercase().next().unwrap_or(it) } else { it }
+    };
+    text.to_lowercase().chars().map(recase).collect()
+}
+
+fn length(call: Call, of_text: fn(&str) -> usize) -> Result<Expr> {
+    let given = text_or_binary(&call);
+    let measure = if given == Binary { |bytes: &str| bytes.chars().count() } else { of_text };
+    call.converts(1, &[given])?.returns(Int, move |row| measure(row.text(0)))
+}
+
+fn substring(call: Call) -> Result<Expr> {
+    let result = text_or_binary(&call);
+    let call = call.or_default(3, Expr::literal(i32::MAX, Int)).takes(&[result.clone(), Int, Int])?;
+    call.returns(result, |row| Value::from(text::substring(row.text(0), row.int(1), row.int(2))))
+}
+
+fn substring_index(call: Call) -> Result<Expr> {
+    call.takes(&[String, String, Int])?
+        .returns(String, |row| Value::from(text::up_to_delimiter(row.text(0), row.text(1), row.int(2))))
+}
+
+fn trim(call: Call, cut: fn(&str) -> &str) -> Result<Expr> {
+    call.converts(1, &[String])?.returns(String, move |row| Value::from(cut(row.text(0))))
+}
+
+fn pad(call: Call) -> Result<Expr> {
+    let on_left = call.name == "lpad";
+    call.require(1, "INT/SHORT/BYTE", |it| matches!(it, Int | SmallInt | TinyInt))?;
+    call.converts(3, &[String, Int, String])?.returns_or_fails(String, move |row| match u64::try_from(row.int(1)) {
+        Ok(length) if !row.text(2).is_empty() || length <= row.text(0).chars().count() as u64 => {
+            Ok(text::pad(row.text(0), length, row.text(2), on_left)?.into())
+        }
+        _ => Ok(Value::Null),
+    })
+}
+
+fn repeat(call: Call) -> Result<Expr> {
+    call.takes(&[String, Int])?.returns_or_fails(String, |row| Ok(text::repeat(row.text(0), row.int(1))?.into()))
+}
+
+fn replace(call: Call) -> Result<Expr> {
+    call.takes(&[String, String, String])?
+        .returns_or_fails(String, |row| Ok(text::replace(row.text(0), row.text(1), row.text(2))?.into()))
+}
+
+/// From 1, or 0 if it is not there.
+fn position(text: &str, wanted: &str, from: i64) -> usize {
+    let start = usize::try_from(from - 1).ok().filter(|&start| start == 0 || start < text.chars().count());
+    start.and_then(|start| text::find(text, wanted, start)).map_or(0, |found| found + 1)
+}
+
+fn locate(call: Call) -> Result<Expr> {
+    let call = call.or_default(3, Expr::literal(1, Int)).converts(3, &[String, String, Int])?;
+    call.returns_with_nulls(Int, |row| {
+        Ok((!row.is_null(0) && !row.is_null(1)).then(|| position(row.text(1), row.text(0), row.int(2))).into())
+    })
+}
+
+fn find_in_set(call: Call) -> Result<Expr> {
+    let place = |row: &Row| row.text(1).split(',').position(|item| item == row.text(0)).map_or(0, |found| found + 1);
+    call.takes(&[String, String])?.returns(Int, place)
+}
+
+fn element(call: Call) -> Result<Expr> {
+    let types: Vec<_> = std::iter::once(Int).chain(vec![String; call.args.len().max(2) - 1]).collect();
+    call.converts(2, &types)?.returns_with_nulls(String, |row| {
+        Ok((1..row.arity() as i64).contains(&row.int(0)).then(|| row.value(row.int(0) as usize)).into())
+    })
+}
+
+fn character(call: Call) -> Result<Expr> {
+    let given = if call.has(0, DataType::is_integer) { BigInt } else { Double };
+    call.takes(&[given])?.converts(1, &[BigInt])?.returns(String, |row| {
+        (row.int(0) >= 0).then(|| char::from(row.int(0) as u8)).into_iter().collect::<CompactString>()
+    })
+}
+
+fn edit_distance(call: Call) -> Result<Expr> {
+    of_texts(call, 2)?.returns_or_fails(Int, |row| {
+        let [a, b] = [0, 1].map(|index| row.text(index).encode_utf16().collect::<Vec<_>>());
+        Ok(text::edit_distance(&a, &b)?.into())
+    })
+}
