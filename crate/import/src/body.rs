@@ -1,5 +1,7 @@
 //! Deals the rows below the header into columns of text.
 
+use std::borrow::Cow;
+
 use crate::Fault;
 use crate::cells::Cells;
 use crate::header::Header;
@@ -9,10 +11,10 @@ use crate::rows::{Cell, Row};
 /// that doubling would leave behind.
 const ROWS_TO_ESTIMATE_FROM: usize = 4096;
 
-pub fn read(header: &Header) -> Result<Vec<Cells>, Fault> {
+pub fn read<'a>(header: &Header<'a>) -> Result<Vec<Cells<'a>>, Fault> {
     let width = header.names.len();
     let named = header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-    let mut columns = vec![Cells::default(); width];
+    let mut columns = vec![Cells::new(header.text); width];
     let (mut rows, mut row) = (header.rows_below(), Row::default());
     let start = rows.offset;
     while rows.read(&mut row)? {
@@ -23,11 +25,11 @@ pub fn read(header: &Header) -> Result<Vec<Cells>, Fault> {
             return Err(uneven(&row, named, header));
         }
         for (place, column) in columns.iter_mut().enumerate() {
-            column.push(row.cells.get(place).map_or("", value));
+            column.push(row.cells.get_mut(place).map(take_value).unwrap_or_default());
         }
         if columns[0].len() == ROWS_TO_ESTIMATE_FROM {
-            let growth = rows.bytes_left() as f64 / (rows.offset - start) as f64;
-            columns.iter_mut().for_each(|column| column.reserve(growth));
+            let row_bytes = (rows.offset - start) / ROWS_TO_ESTIMATE_FROM;
+            columns.iter_mut().for_each(|column| column.reserve((header.text.len() - rows.offset) / row_bytes));
         }
     }
     Ok(columns)
@@ -48,8 +50,12 @@ fn is_empty(row: &Row, width: usize) -> bool {
 }
 
 /// Empty for NULL.
-fn value<'a>(cell: &'a Cell) -> &'a str {
-    if !cell.quoted && matches!(&*cell.text, "\\N" | "NULL" | "null") { "" } else { &cell.text }
+fn take_value<'a>(cell: &mut Cell<'a>) -> Cow<'a, str> {
+    if !cell.quoted && matches!(&*cell.text, "\\N" | "NULL" | "null") {
+        "".into()
+    } else {
+        std::mem::take(&mut cell.text)
+    }
 }
 
 fn uneven(row: &Row, named: usize, header: &Header) -> Fault {

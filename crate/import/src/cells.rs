@@ -1,4 +1,6 @@
-//! One column's cells while they are still text, in no more memory than they took in the file.
+//! One column's cells while they are still text: five bytes each, which point into the file.
+
+use std::borrow::Cow;
 
 use arrow_buffer::{NullBuffer, NullBufferBuilder};
 
@@ -8,29 +10,43 @@ use crate::rows::trim;
 const NO_VALUE: [&str; 8] = ["NA", "N/A", "#N/A", "NULL", "\\N", "(null)", "None", "NaT"];
 
 /// An empty cell is NULL.
-#[derive(Clone, Default)]
-pub struct Cells {
-    text: String,
-    /// `u8::MAX` stands for the next of `long_lengths`.
+#[derive(Clone)]
+pub struct Cells<'a> {
+    file: &'a str,
+    /// In `file`, or in `others` where the length is `OTHER`.
+    starts: Vec<u32>,
     lengths: Vec<u8>,
-    long_lengths: Vec<usize>,
+    /// Cells that are long, or that differ from the file's text as unescaped quotes do.
+    others: Vec<Cow<'a, str>>,
 }
 
-impl Cells {
-    #[inline]
-    pub fn push(&mut self, cell: &str) {
-        self.text.push_str(cell);
-        self.lengths.push(cell.len().min(u8::MAX.into()) as u8);
-        if cell.len() >= u8::MAX.into() {
-            self.long_lengths.push(cell.len());
-        }
+const OTHER: u8 = u8::MAX;
+
+impl<'a> Cells<'a> {
+    pub fn new(file: &'a str) -> Self {
+        Self { file, starts: Vec::new(), lengths: Vec::new(), others: Vec::new() }
     }
 
-    /// Makes room for `growth` times as much again, and a little more.
-    pub fn reserve(&mut self, growth: f64) {
-        let more = |held: usize| (held as f64 * growth * 1.1) as usize;
-        self.text.reserve(more(self.text.len()));
-        self.lengths.reserve(more(self.lengths.len()));
+    /// A borrowed cell is empty or a part of the file.
+    #[inline]
+    pub fn push(&mut self, cell: Cow<'a, str>) {
+        let (start, length) = match cell {
+            Cow::Borrowed("") => (0, 0),
+            Cow::Borrowed(part) if part.len() < OTHER.into() => {
+                (part.as_ptr().addr() - self.file.as_ptr().addr(), part.len() as u8)
+            }
+            other => {
+                self.others.push(other);
+                (self.others.len() - 1, OTHER)
+            }
+        };
+        self.starts.push(start as u32);
+        self.lengths.push(length);
+    }
+
+    pub fn reserve(&mut self, cells: usize) {
+        self.starts.reserve(cells);
+        self.lengths.reserve(cells);
     }
 
     pub fn len(&self) -> usize {
@@ -38,28 +54,13 @@ impl Cells {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.text.is_empty()
+        self.iter().all(str::is_empty)
     }
 
-    pub fn contains(&self, character: char) -> bool {
-        self.text.contains(character)
-    }
-
-    pub fn last(&self) -> &str {
-        let length = match self.lengths.last() {
-            Some(&u8::MAX) => self.long_lengths.last().copied(),
-            short => short.map(|&length| length.into()),
-        };
-        &self.text[self.text.len() - length.unwrap_or(0)..]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        let (mut rest, mut long_lengths) = (self.text.as_str(), self.long_lengths.iter());
-        self.lengths.iter().map(move |&length| {
-            let length = if length == u8::MAX { long_lengths.next().copied().unwrap_or(0) } else { length.into() };
-            let cell;
-            (cell, rest) = rest.split_at(length);
-            cell
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.starts.iter().zip(&self.lengths).map(|(&start, &length)| match (start as usize, length) {
+            (start, OTHER) => &*self.others[start],
+            (start, length) => &self.file[start..start + usize::from(length)],
         })
     }
 

@@ -29,6 +29,7 @@ const YEAR_FIRST: [[&str; 3]; 5] =
 /// A timestamp has no zone. One in any other zone stays text, since UTC would move it to another hour or day.
 const UTC: [&str; 6] = ["Z", "UTC", "GMT", "+00:00", "+0000", "+00"];
 
+#[inline]
 pub fn moment(cell: &str, order: Order) -> Option<Moment> {
     let mut scanner = Scanner { rest: cell.as_bytes(), needs_order: false, lacks_century: false };
     let (year, month, day) = scanner.date(order)?;
@@ -145,7 +146,7 @@ impl Scanner<'_> {
     }
 
     /// A number of up to nine digits, and how many it has.
-    #[inline]
+    #[inline(always)]
     fn digits(&mut self) -> Option<(u32, u32)> {
         let (mut number, mut count) = (0, 0);
         while let (0..9, [digit @ b'0'..=b'9', rest @ ..]) = (count, self.rest) {
@@ -154,10 +155,11 @@ impl Scanner<'_> {
         (count > 0).then_some((number, count))
     }
 
-    #[inline]
+    /// Takes `word`, which is in upper case, in any case.
+    #[inline(always)]
     fn take(&mut self, word: &str) -> bool {
         let split = self.rest.split_at_checked(word.len());
-        let found = split.filter(|(start, _)| start.eq_ignore_ascii_case(word.as_bytes()));
+        let found = split.filter(|(start, _)| start.iter().zip(word.bytes()).all(|(a, b)| a.to_ascii_uppercase() == b));
         found.map(|(_, rest)| self.rest = rest).is_some()
     }
 

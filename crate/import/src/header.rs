@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::rows::{Row, Rows};
+use crate::rows::{Cell, Row, Rows};
 use crate::{Fault, judge};
 
 /// In order of preference where two fit alike: commas often stand in the values of the others' files.
@@ -10,7 +10,7 @@ const SEPARATORS: [u8; 4] = *b"\t;,|";
 const SAMPLE_ROWS: usize = 100;
 
 pub struct Header<'a> {
-    text: &'a str,
+    pub text: &'a str,
     pub separator: u8,
     /// As written.
     pub names: Vec<String>,
@@ -127,7 +127,7 @@ impl<'a> Sample<'a> {
         if header.row.cells.iter().all(|cell| judge::is_typed(&cell.text)) {
             return 0;
         }
-        let heads_values = |(column, name): (usize, &crate::rows::Cell)| {
+        let heads_values = |(column, name): (usize, &Cell)| {
             let values = below.iter().filter_map(|it| it.row.cells.get(column)).filter(|cell| !cell.text.is_empty());
             let mut values = values.map(|cell| judge::is_typed(&cell.text)).peekable();
             !judge::is_typed(&name.text) && !name.text.is_empty() && values.peek().is_some() && values.all(|is| is)

@@ -9,7 +9,7 @@ use partlab_columns::{Column, DataType, TextBuilder};
 
 use crate::cells::{Cells, has_no_value};
 use crate::date::{self, Order};
-use crate::number::{self, Mark};
+use crate::number::{self, Mark, MarksSeen};
 
 pub struct Typed {
     pub data_type: DataType,
@@ -69,7 +69,7 @@ pub fn is_typed(cell: &str) -> bool {
 }
 
 pub fn is_number(cell: &str) -> bool {
-    [Mark::Point, Mark::Comma].into_iter().any(|mark| number::double(cell, mark).is_some())
+    [Mark::Point, Mark::Comma].into_iter().any(|mark| number::double(cell, mark, &mut MarksSeen::default()).is_some())
 }
 
 pub fn is_moment(cell: &str) -> bool {
@@ -91,16 +91,17 @@ fn doubt(cells: &Cells, is_doubtful: impl Fn(&str) -> bool, trouble: &str) -> Do
 
 fn judge_numbers(cells: &Cells, separator: u8) -> Option<Judgement> {
     let (point, comma) = (Habit::Mark(Mark::Point), Habit::Mark(Mark::Comma));
-    let Some(by_point) = numbers(cells, Mark::Point) else {
-        return numbers(cells, Mark::Comma).map(|typed| Judgement::Settled(typed, Some(comma)));
+    let mut seen = MarksSeen::default();
+    let by_comma = || numbers(cells, Mark::Comma, &mut MarksSeen::default());
+    let Some(by_point) = numbers(cells, Mark::Point, &mut seen) else {
+        return by_comma().map(|typed| Judgement::Settled(typed, Some(comma)));
     };
-    let has_commas = cells.contains(',');
-    if !has_commas && !cells.contains('.') {
+    if !seen.decimal && !seen.grouping {
         return Some(Judgement::Settled(by_point, None));
     }
-    Some(match numbers(cells, Mark::Comma) {
+    Some(match by_comma() {
         // Between commas, `1.234` is what it looks like, but it proves nothing about `"1,234"`.
-        Some(_) if separator == b',' && !has_commas => Judgement::Settled(by_point, None),
+        Some(_) if separator == b',' && !seen.grouping => Judgement::Settled(by_point, None),
         Some(by_comma) => {
             let trouble = "could have a decimal mark or a thousands separator. Save the numbers without thousands \
                            separators, and with commas between columns and points before decimals.";
@@ -111,12 +112,12 @@ fn judge_numbers(cells: &Cells, separator: u8) -> Option<Judgement> {
     })
 }
 
-fn numbers(cells: &Cells, mark: Mark) -> Option<Typed> {
-    if let Some((values, nulls)) = cells.parse(|cell| i32::try_from(number::integer(cell, mark)?).ok()) {
+fn numbers(cells: &Cells, mark: Mark, seen: &mut MarksSeen) -> Option<Typed> {
+    if let Some((values, nulls)) = cells.parse(|cell| i32::try_from(number::integer(cell, mark, seen)?).ok()) {
         let column = Column::Int32(PrimitiveArray::new(values.into(), nulls));
         return Some(Typed { data_type: DataType::Int, column });
     }
-    if let Some((values, nulls)) = cells.parse(|cell| number::integer(cell, mark)) {
+    if let Some((values, nulls)) = cells.parse(|cell| number::integer(cell, mark, seen)) {
         let column = Column::Int64(PrimitiveArray::new(values.into(), nulls));
         return Some(Typed { data_type: DataType::BigInt, column });
     }
@@ -124,7 +125,7 @@ fn numbers(cells: &Cells, mark: Mark) -> Option<Typed> {
     if cells.iter().map(str::trim).all(|cell| has_no_value(cell) || number::is_whole(cell, mark)) {
         return None;
     }
-    let (values, nulls) = cells.parse(|cell| number::double(cell, mark))?;
+    let (values, nulls) = cells.parse(|cell| number::double(cell, mark, seen))?;
     Some(Typed { data_type: DataType::Double, column: Column::Float64(PrimitiveArray::new(values.into(), nulls)) })
 }
 

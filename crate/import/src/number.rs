@@ -17,17 +17,26 @@ const MOST_DIGITS: usize = 767;
 /// With a plus sign and this many digits, it is a telephone number.
 const TELEPHONE_DIGITS: usize = 8;
 
-pub fn integer(cell: &str, mark: Mark) -> Option<i64> {
-    let written = Written::scan(cell, mark).filter(Written::is_whole)?;
+/// Which marks stood in the numbers that were read.
+#[derive(Clone, Copy, Default)]
+pub struct MarksSeen {
+    pub decimal: bool,
+    pub grouping: bool,
+}
+
+#[inline]
+pub fn integer(cell: &str, mark: Mark, seen: &mut MarksSeen) -> Option<i64> {
+    let written = Written::scan(cell, mark, seen).filter(Written::is_whole)?;
     // `123 456 789` is as likely a code.
-    if written.has_plain_spaces || written.count > 19 {
+    if written.spacer == Some(b' ') || written.count > 19 {
         return None;
     }
     if written.negative { 0i64.checked_sub_unsigned(written.digits) } else { written.digits.try_into().ok() }
 }
 
-pub fn double(cell: &str, mark: Mark) -> Option<f64> {
-    let Some(written) = Written::scan(cell, mark) else { return not_finite(cell) };
+#[inline]
+pub fn double(cell: &str, mark: Mark, seen: &mut MarksSeen) -> Option<f64> {
+    let Some(written) = Written::scan(cell, mark, seen) else { return not_finite(cell) };
     let size = if written.count <= SAFE_DIGITS && written.exponent.is_empty() {
         // Both sides are exact, so the quotient is correctly rounded.
         written.digits as f64 / POWERS_OF_TEN[written.fraction_digits.unwrap_or(0)]
@@ -39,7 +48,7 @@ pub fn double(cell: &str, mark: Mark) -> Option<f64> {
 
 /// Whether it has no fraction and no exponent, however long it is.
 pub fn is_whole(cell: &str, mark: Mark) -> bool {
-    Written::scan(cell, mark).is_some_and(|written| written.is_whole())
+    Written::scan(cell, mark, &mut MarksSeen::default()).is_some_and(|written| written.is_whole())
 }
 
 fn not_finite(cell: &str) -> Option<f64> {
@@ -48,7 +57,7 @@ fn not_finite(cell: &str) -> Option<f64> {
     matches!(word, "NaN" | "nan" | "Infinity" | "infinity" | "Inf" | "inf").then(|| cell.parse().ok())?
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Written<'a> {
     negative: bool,
     /// The text between the sign and the exponent.
@@ -59,12 +68,13 @@ struct Written<'a> {
     fraction_digits: Option<usize>,
     /// With its `e`.
     exponent: &'a [u8],
-    has_plain_spaces: bool,
+    /// The first byte of what stands between its thousands.
+    spacer: Option<u8>,
 }
 
 impl<'a> Written<'a> {
-    #[inline]
-    fn scan(cell: &'a str, mark: Mark) -> Option<Self> {
+    #[inline(always)]
+    fn scan(cell: &'a str, mark: Mark, seen: &mut MarksSeen) -> Option<Self> {
         let (negative, unsigned) = match cell.as_bytes() {
             // The second is U+2212, the typographic minus.
             [b'-', rest @ ..] | [0xE2, 0x88, 0x92, rest @ ..] => (true, rest),
@@ -77,10 +87,12 @@ impl<'a> Written<'a> {
         }
         let (decimal, grouping) = if mark == Mark::Point { (b'.', b',') } else { (b',', b'.') };
         if rest.first().is_some_and(|&next| next != decimal) && (1..=3).contains(&written.count) && written.digits > 0 {
-            rest = written.take_groups(rest, grouping)?;
+            (written, rest) = written.with_groups(rest, grouping)?;
+            seen.grouping |= written.spacer == Some(grouping);
         }
         if let Some(fraction) = rest.strip_prefix(&[decimal]) {
             rest = written.take_digits(fraction);
+            seen.decimal = true;
             written.fraction_digits = Some(fraction.len() - rest.len());
         }
         (written.mantissa, written.exponent) = unsigned.split_at(unsigned.len() - rest.len());
@@ -110,11 +122,14 @@ impl<'a> Written<'a> {
     }
 
     /// Takes the groups of three digits that follow the first group.
-    fn take_groups(&mut self, mut rest: &'a [u8], grouping: u8) -> Option<&'a [u8]> {
+    #[cold]
+    fn with_groups(mut self, mut rest: &'a [u8], grouping: u8) -> Option<(Self, &'a [u8])> {
         let grouping = [grouping];
         let spacers = [&grouping, "\u{a0}".as_bytes(), "\u{202f}".as_bytes(), "’".as_bytes(), b"'", b" "];
-        let Some(spacer) = spacers.into_iter().find(|spacer| rest.starts_with(spacer)) else { return Some(rest) };
-        self.has_plain_spaces = spacer == b" ";
+        let Some(spacer) = spacers.into_iter().find(|spacer| rest.starts_with(spacer)) else {
+            return Some((self, rest));
+        };
+        self.spacer = Some(spacer[0]);
         let (mut groups, mut largest) = (1, self.digits);
         while let Some(group) = rest.strip_prefix(spacer) {
             rest = self.take_digits(group);
@@ -124,11 +139,11 @@ impl<'a> Written<'a> {
             (groups, largest) = (groups + 1, largest.max(self.digits % 1000));
         }
         let is_ip_address = spacer == b"." && groups == 4 && largest < 256 && rest.is_empty();
-        (!is_ip_address).then_some(rest)
+        (!is_ip_address).then_some((self, rest))
     }
 
     /// The nearest double, if it prints the same digits again.
-    fn exact_double(&self) -> Option<f64> {
+    fn exact_double(self) -> Option<f64> {
         let digits: String =
             self.mantissa.iter().filter(|byte| byte.is_ascii_digit()).map(|&b| char::from(b)).collect();
         let (whole, fraction) = digits.split_at(digits.len() - self.fraction_digits.unwrap_or(0));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use memchr::memchr3;
 
 use crate::Fault;
 
@@ -42,11 +43,8 @@ impl<'a> Rows<'a> {
         Self { text, separator, reader, unused_copy: [0; 256], offset }
     }
 
-    pub fn bytes_left(&self) -> usize {
-        self.text.len() - self.offset
-    }
-
     /// Reads the next row into `row`, or returns false at the end. An empty line is a row of one empty cell.
+    #[inline]
     pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool, Fault> {
         row.cells.clear();
         row.offset = self.offset;
@@ -69,16 +67,24 @@ impl<'a> Rows<'a> {
     }
 
     /// Stops at the separator or the line break after the cell.
+    #[inline]
     fn cell(&mut self) -> Result<Cell<'a>, Fault> {
         let bytes = self.text.as_bytes();
         // The reader takes a quote after a space for part of the value.
         while bytes.get(self.offset) == Some(&b' ') {
             self.offset += 1;
         }
-        let start = self.offset;
-        if bytes.get(start).is_none_or(|&byte| matches!(byte, b'\r' | b'\n') || byte == self.separator) {
-            return Ok(Cell { text: "".into(), quoted: false });
+        let (start, rest) = (self.offset, &bytes[self.offset..]);
+        if rest.first() == Some(&b'"') {
+            return self.quoted_cell();
         }
+        // Without quotes there is nothing to parse, and a search is three times as fast as the reader.
+        self.offset += memchr3(self.separator, b'\n', b'\r', rest).unwrap_or(rest.len());
+        Ok(Cell { text: trim(&self.text[start..self.offset]).into(), quoted: false })
+    }
+
+    fn quoted_cell(&mut self) -> Result<Cell<'a>, Fault> {
+        let (bytes, start) = (self.text.as_bytes(), self.offset);
         while self.offset < bytes.len() {
             let (result, read, _) = self.reader.read_field(&bytes[self.offset..], &mut self.unused_copy);
             self.offset += read;
@@ -88,9 +94,6 @@ impl<'a> Rows<'a> {
             }
         }
         let written = trim(&self.text[start..self.offset]);
-        if bytes[start] != b'"' {
-            return Ok(Cell { text: written.into(), quoted: false });
-        }
         let text = unquote(written).ok_or_else(|| Fault {
             offset: start,
             message: "a quote opens a value and is not closed at its end. Put the whole value in quotes, and write \

@@ -10,20 +10,19 @@ use crate::judge::{self, Typed};
 const TOTAL_LABELS: [&str; 9] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "합계", "总计"];
 const YEARS: std::ops::Range<i64> = 1000..2200;
 
-/// The first row has words above two or more columns of numbers or dates, and no such value of its own.
+/// Two or more columns hold numbers or dates in every row but the first, which has none, and a word in their place.
 pub fn second_header(columns: &[Cells]) -> Option<String> {
     let firsts = || columns.iter().map(|cells| cells.iter().next().unwrap_or_default());
     if firsts().any(judge::is_typed) {
         return None;
     }
-    let heads_values = |(first, cells): &(&str, &Cells)| {
+    let has_values_below = |(_, cells): &(&str, &Cells)| {
         let values = || cells.iter().skip(1).filter(|cell| !has_no_value(cell));
-        !has_no_value(first)
-            && first.chars().any(char::is_alphabetic)
-            && values().nth(1).is_some()
-            && values().all(judge::is_typed)
+        values().nth(1).is_some() && values().all(judge::is_typed)
     };
-    let (word, _) = firsts().zip(columns).filter(heads_values).nth(1)?;
+    let tops: Vec<&str> = firsts().zip(columns).filter(has_values_below).map(|(first, _)| first).collect();
+    let is_word = |top: &&&str| !has_no_value(top) && top.chars().any(char::is_alphabetic);
+    let word = tops.iter().find(is_word).filter(|_| tops.len() > 1)?;
     Some(format!(
         "this row has words such as `{word}` above columns of numbers or dates, like a second header or a row of \
          units. Keep one line of column names, and delete the other."
@@ -49,7 +48,7 @@ pub fn missing_header(names: &[String], columns: &[Typed]) -> Option<String> {
 
 /// The first text of the last row, if it is a word for a total.
 pub fn total_label(columns: &[Cells]) -> Option<String> {
-    let label = columns.iter().map(Cells::last).find(|cell| !cell.is_empty())?;
+    let label = columns.iter().filter_map(|cells| cells.iter().next_back()).find(|cell| !cell.is_empty())?;
     TOTAL_LABELS.iter().any(|word| label.trim_end_matches(':').eq_ignore_ascii_case(word)).then(|| label.into())
 }
 
