@@ -50,6 +50,12 @@ pub fn spell(value: i128, scale: u8) -> String {
     format!("{}{whole}{}{fraction}", if value < 0 { "-" } else { "" }, if scale > 0 { "." } else { "" })
 }
 
+/// Without zeros at the end of the fraction.
+pub fn spell_shortest(value: i128, scale: u8) -> String {
+    let (value, scale) = normalize(value, scale);
+    spell(value, scale)
+}
+
 /// Reads digits with an optional sign, point and exponent, rounded to `scale`.
 pub fn parse(text: &str, scale: u8) -> Option<i128> {
     let (number, exponent) =

@@ -10,18 +10,18 @@ pub fn float_order(value: f64) -> i64 {
 
 /// `Double.toString`.
 pub fn spell_double(value: f64) -> String {
-    spell_digits(value, value)
+    spell_digits(value, value, f64::MANTISSA_DIGITS)
 }
 
 /// `Float.toString`.
 pub fn spell_float(value: f32) -> String {
-    spell_digits(value.into(), value)
+    spell_digits(value.into(), value, f32::MANTISSA_DIGITS)
 }
 
 /// Java writes plain digits from 10^-3 up to 10^7, and an exponent outside that.
 const PLAIN: std::ops::Range<f64> = 1e-3..1e7;
 
-fn spell_digits(value: f64, shortest: impl LowerExp + std::fmt::Display) -> String {
+fn spell_digits(value: f64, shortest: impl LowerExp + std::fmt::Display, bits: u32) -> String {
     let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
     if value.is_nan() {
         "NaN".into()
@@ -30,10 +30,18 @@ fn spell_digits(value: f64, shortest: impl LowerExp + std::fmt::Display) -> Stri
     } else if value == 0.0 || PLAIN.contains(&value.abs()) {
         with_point(&shortest.to_string())
     } else {
-        let scientific = format!("{shortest:e}");
+        let scientific = large_whole(value, bits).map_or_else(|| format!("{shortest:e}"), |whole| format!("{whole:e}"));
         let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
         format!("{}E{exponent}", with_point(digits))
     }
+}
+
+/// Up to Java 18, a whole number that fits a `long` keeps more digits than it needs (`FloatingDecimal.dtoa`).
+fn large_whole(value: f64, bits: u32) -> Option<i128> {
+    let size = value.abs() as u64;
+    let exponent = size.checked_ilog2().filter(|it| (bits..63).contains(it))?;
+    let unit = 10u64.pow((1u64 << (exponent - bits).saturating_sub(1)).ilog10());
+    Some(i128::from((size + unit / 2) / unit * unit) * value.signum() as i128)
 }
 
 /// The length of [`spell_double`]. Values of up to six decimals, such as prices, are measured without being printed.

@@ -50,6 +50,9 @@ fn sign(value: i64) -> &'static str {
 }
 
 fn spell_part(value: &Value, data_type: &DataType) -> String {
+    if let (&Value::Decimal(value), &DataType::Decimal(_, scale)) = (value, data_type) {
+        return decimal::spell_shortest(value, scale);
+    }
     let Some(text) = spell(value, data_type) else { return "null".into() };
     if !(data_type.is_text() || data_type.is_temporal()) {
         return text;

@@ -17,12 +17,14 @@ pub struct Env<'a> {
     /// Microseconds since 1970.
     pub now: i64,
     pub schema: Option<String>,
+    /// Whether a comparison that may lose digits is refused, as by `hive.strict.checks.type.safety`.
+    pub checks_type_safety: bool,
     draws: Cell<Option<Random>>,
 }
 
 impl<'a> Env<'a> {
     pub fn new(semantics: &'static dyn Semantics, source: &'a str, now: i64, schema: Option<String>) -> Self {
-        Self { semantics, source, now, schema, draws: Cell::new(None) }
+        Self { semantics, source, now, schema, checks_type_safety: true, draws: Cell::new(None) }
     }
 
     /// A generator that depends only on the statement's text and on how many it has asked for.

@@ -1,7 +1,12 @@
 //! Calendar arithmetic on dates (days) and timestamps (microseconds). `None` is out of the calendar's range.
 
 use chrono::Datelike;
-use partlab_columns::time::{self, DAY, SECOND};
+use partlab_columns::DataType;
+use partlab_columns::time::{self, DAY, HOUR, MINUTE, SECOND};
+use partlab_report::Error;
+
+use crate::kernel::Number;
+use crate::{Expr, Kernel};
 
 #[derive(Clone, Copy)]
 pub enum Period {
@@ -30,14 +35,58 @@ pub fn last_day(days: i64) -> Option<i64> {
     Some(days + i64::from(date.num_days_in_month()) - i64::from(date.day()))
 }
 
+/// The last day of a month goes to the last day of the other.
+pub fn add_months_to_date(days: i64, months: i64) -> Option<i64> {
+    let moved = time::add_months(days.checked_mul(DAY)?, months)?.div_euclid(DAY);
+    if last_day(days)? == days { last_day(moved) } else { Some(moved) }
+}
+
 /// Whole if both are on the same or the last day of their months. Otherwise the rest counts in months of 31 days.
 pub fn months_between(end: i64, start: i64) -> Option<f64> {
     let parts = |timestamp: i64| {
         let date = time::date(timestamp.div_euclid(DAY))?;
         let seconds = (i64::from(date.day()) * DAY + timestamp.rem_euclid(DAY)) / SECOND;
-        Some((time::month_number(date), date.day(), date.day() == date.num_days_in_month().into(), seconds))
+        Some((time::month_number(date), date.day(), date.day() == u32::from(date.num_days_in_month()), seconds))
     };
     let ((month_a, day_a, last_a, seconds_a), (month_b, day_b, last_b, seconds_b)) = (parts(end)?, parts(start)?);
     let rest = if day_a == day_b || last_a && last_b { 0 } else { seconds_a - seconds_b };
     Some((month_a - month_b) as f64 + rest as f64 / (31 * DAY / SECOND) as f64)
+}
+
+/// 1583, from when Java's older calendar classes agree with ours. Before it they are Julian.
+pub const GREGORIAN: i64 = -141_349;
+/// 1 January of the year 1.
+pub const FIRST_DAY: i64 = -719_162;
+/// Near the end of what a timestamp holds, with room to move within a year.
+const LAST_DAY: i64 = 90_000_000;
+
+/// Passes dates or timestamps on, but refuses one before `first_day` or too late to be printed.
+pub fn from_day(first_day: i64, value: Expr) -> Expr {
+    let unit = if value.data_type == DataType::Date { 1 } else { DAY };
+    let kernel = Kernel::new(&format!("from day {first_day}"), move |args, _| {
+        let is_outside = |value: &i64| !(first_day * unit..LAST_DAY * unit).contains(value);
+        if i64::read(&args[0]).iter().enumerate().any(|(row, value)| is_outside(value) && !args[0].is_null(row)) {
+            let year = time::date(first_day).map_or(0, |date| date.year());
+            return Err(Error::not_simulated(format_args!(
+                "this operation on dates before the year {year} or after 240000"
+            )));
+        }
+        Ok(args[0].clone())
+    });
+    let data_type = value.data_type.clone();
+    kernel.of(vec![value], data_type)
+}
+
+/// `+9`, `-05:30` or `+0100`, as Java's `TimeZone` reads what follows `GMT`.
+pub fn zone_offset(text: &str) -> Option<i64> {
+    let digits =
+        text.strip_prefix(['+', '-']).filter(|it| it.bytes().all(|byte| byte.is_ascii_digit() || byte == b':'))?;
+    let (hours, minutes) = match digits.split_once(':') {
+        Some(parts) => parts,
+        None if digits.len() > 2 => digits.split_at(digits.len() - 2),
+        None => (digits, "00"),
+    };
+    let below = |part: &str, limit: i64| part.parse::<i64>().ok().filter(|&it| it < limit && part.len() <= 2);
+    let size = below(hours, 24)? * HOUR + below(minutes, 60).filter(|_| minutes.len() == 2)? * MINUTE;
+    Some(if text.starts_with('-') { -size } else { size })
 }

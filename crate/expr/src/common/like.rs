@@ -32,6 +32,13 @@ impl Like {
         like
     }
 
+    /// Whether its only wildcards are a `%` at either end.
+    pub fn is_substring_test(&self) -> bool {
+        let rest = self.rest.strip_suffix(&[Piece::AnyRun]).unwrap_or(&self.rest);
+        let inner = rest.strip_prefix(&[Piece::AnyRun]).filter(|_| self.prefix.is_empty()).unwrap_or(rest);
+        inner.iter().all(|piece| matches!(piece, Piece::Exactly(_)))
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         let Some(text) = text.strip_prefix(&self.prefix) else { return false };
         let (mut pieces, mut text) = (&self.rest[..], text.chars());
@@ -57,6 +64,22 @@ impl Like {
                 return false;
             }
             (pieces, text) = (*after, from.clone());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::Like;
+    use crate::common::regex::JavaRegex;
+
+    proptest! {
+        #[test]
+        fn agrees_with_the_regular_expression(text in "[abé]{0,7}", pattern in "[abé%_]{0,6}") {
+            let regex = JavaRegex::new(&format!("^{}$", pattern.replace('_', ".").replace('%', ".*"))).unwrap();
+            prop_assert_eq!(Like::new(&pattern, '\\', "%_").matches(&text), regex.is_found_in(&text).unwrap());
         }
     }
 }

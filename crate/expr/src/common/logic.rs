@@ -10,37 +10,23 @@ use crate::semantics::Definitions;
 use crate::{Call, Comparison, Expr, Meeting, Op, ValueSet};
 
 pub const FUNCTIONS: Definitions = &[
-    ("=", Scalar(|call| compare(call, Comparison::Equal))),
-    ("<>", Scalar(|call| compare(call, Comparison::NotEqual))),
-    ("<", Scalar(|call| compare(call, Comparison::Less))),
-    ("<=", Scalar(|call| compare(call, Comparison::LessOrEqual))),
-    (">", Scalar(|call| compare(call, Comparison::Greater))),
-    (">=", Scalar(|call| compare(call, Comparison::GreaterOrEqual))),
-    ("<=>", Scalar(|call| compare(call, Comparison::Same))),
     ("and", Scalar(|call| Ok(Expr::joined(Op::And, call.takes_all(&DataType::Boolean)?.args)))),
     ("or", Scalar(|call| Ok(Expr::joined(Op::Or, call.takes_all(&DataType::Boolean)?.args)))),
     ("not", Scalar(|call| Ok(Expr::predicate(Op::Not, call.takes(&[DataType::Boolean])?.args)))),
-    ("between", Scalar(between)),
-    ("in", Scalar(is_in)),
-    ("when", Scalar(when)),
-    ("case", Scalar(case)),
-    ("if", Scalar(|call| when(call.arity(3..=3)?))),
-    ("coalesce", Scalar(coalesce)),
-    ("nullif", Scalar(null_if)),
 ];
 
-fn compare(call: Call, comparison: Comparison) -> Result<Expr> {
+pub fn compare(call: Call, comparison: Comparison) -> Result<Expr> {
     let (call, _) = call.arity(2..=2)?.unify(Meeting::Comparison, |_| true)?;
     Ok(Expr::predicate(Op::Compare(comparison), call.args))
 }
 
-fn between(call: Call) -> Result<Expr> {
+pub fn between(call: Call) -> Result<Expr> {
     let (call, _) = call.arity(3..=3)?.unify(Meeting::Comparison, |_| true)?;
     let bound = |comparison, index: usize| call.args[0].clone().compare(comparison, call.args[index].clone());
     Ok(Expr::joined(Op::And, vec![bound(Comparison::GreaterOrEqual, 1), bound(Comparison::LessOrEqual, 2)]))
 }
 
-fn is_in(call: Call) -> Result<Expr> {
+pub fn is_in(call: Call) -> Result<Expr> {
     let (mut call, common) = call.arity(2..)?.unify(Meeting::Comparison, |_| true)?;
     let value = call.args.remove(0);
     Ok(match call.args.iter().map(|item| item.as_literal().cloned()).collect() {
@@ -65,22 +51,12 @@ pub fn when(mut call: Call) -> Result<Expr> {
     Ok(Expr::call(Op::Case, call.args, common))
 }
 
-/// A value, pairs of a candidate and a result, then perhaps the result if it equals none.
-fn case(call: Call) -> Result<Expr> {
-    let mut call = call.arity(3..)?;
-    let value = call.args.remove(0);
-    for pair in call.args.as_chunks_mut::<2>().0 {
-        pair[0] = call.env.apply("=", vec![value.clone(), pair[0].clone()])?;
-    }
-    when(call)
-}
-
 pub fn coalesce(call: Call) -> Result<Expr> {
     let (call, common) = call.arity(1..)?.unify(Meeting::Branches, |_| true)?;
     Ok(Expr::call(Op::Coalesce, call.args, common))
 }
 
-fn null_if(call: Call) -> Result<Expr> {
+pub fn null_if(call: Call) -> Result<Expr> {
     let call = call.arity(2..=2)?;
     let (value, data_type) = (call.args[0].clone(), call.type_of(0).clone());
     Ok(Expr::call(Op::Case, vec![compare(call, Comparison::Equal)?, Expr::null(data_type.clone()), value], data_type))

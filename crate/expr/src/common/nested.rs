@@ -103,12 +103,16 @@ pub fn lengths(name: &str, result: DataType, of_null: Option<i64>) -> Kernel {
     })
 }
 
-/// Each map's keys (field 0) or values (field 1), as an array.
+/// Each map's keys (field 0) or values (field 1), as an array. A NULL map has none.
 pub fn entry_parts(name: &str, field: usize) -> Kernel {
     Kernel::new(name, move |args, _| {
         let Column::List(map) = &args[0] else { unreachable!("only a map has entries") };
         let Column::Struct(entries) = &*map.items else { unreachable!("an entry is a key and a value") };
-        Ok(Column::List(ListColumn { items: entries.fields[field].clone().into(), ..map.clone() }))
+        Ok(Column::List(ListColumn {
+            items: entries.fields[field].clone().into(),
+            offsets: map.offsets.clone(),
+            nulls: None,
+        }))
     })
 }
 

@@ -59,3 +59,21 @@ pub fn printed_digits(value: f64) -> Option<(i128, i32)> {
     let fraction = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
     Some((digits.replace('.', "").parse().ok()?, fraction - exponent.parse::<i32>().ok()?))
 }
+
+#[cfg(test)]
+mod tests {
+    use partlab_columns::decimal::to_double;
+    use proptest::prelude::*;
+
+    use super::Rounding;
+
+    proptest! {
+        #[test]
+        fn a_double_rounds_as_the_decimal_that_it_prints_as(thousandths in -9_999_999..9_999_999i128, places in -2..4) {
+            for rounding in [Rounding::HalfUp, Rounding::HalfEven] {
+                let expected = to_double(rounding.exact(thousandths, 3, places, 3).unwrap(), 3);
+                prop_assert_eq!(rounding.double(to_double(thousandths, 3), places), expected);
+            }
+        }
+    }
+}

@@ -53,19 +53,11 @@ pub fn translate(text: &str, from: &str, to: &str) -> CompactString {
     text.chars().filter_map(swap).collect()
 }
 
-/// What comes before the `count`th delimiter, or after it if `count` is negative and so counts from the end.
-pub fn up_to_delimiter<'a>(text: &'a str, delimiter: &str, count: i64) -> &'a str {
-    if delimiter.is_empty() || count == 0 {
-        return "";
-    }
-    // Delimiters may overlap.
+/// Where the `count`th delimiter starts, in bytes. A negative count is from the end, and delimiters may overlap.
+pub fn nth_delimiter(text: &str, delimiter: &str, count: i64) -> Option<usize> {
     let mut starts = text.char_indices().map(|(offset, _)| offset).filter(|&at| text[at..].starts_with(delimiter));
-    let nth = (count.unsigned_abs() - 1) as usize;
-    let part = match count {
-        1.. => starts.nth(nth).map(|start| &text[..start]),
-        _ => starts.nth_back(nth).map(|start| &text[start + delimiter.len()..]),
-    };
-    part.unwrap_or(text)
+    let nth = usize::try_from(count.unsigned_abs().checked_sub(1)?).ok()?;
+    if count > 0 { starts.nth(nth) } else { starts.nth_back(nth) }
 }
 
 pub fn edit_distance<T: PartialEq>(a: &[T], b: &[T]) -> Result<usize> {

@@ -1,15 +1,21 @@
-//! Hive's aggregate and window functions.
+//! Hive's aggregate functions.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use arrow_buffer::i256;
+use hashbrown::HashSet;
 use partlab_columns::DataType::{self, *};
-use partlab_report::Result;
+use partlab_columns::decimal::{self, MAX_PRECISION};
+use partlab_columns::{Column, Value};
+use partlab_report::{Error, Result};
 
-use crate::Function::{self, Window};
-use crate::common::window;
+use super::types::accepts;
+use super::wording::{failed, type_list};
+use crate::common::statistics::{self, CoMoments};
+use crate::kernel::Number;
 use crate::semantics::Definitions;
-use crate::{Aggregate, Call, Fold, WindowFunction};
+use crate::{Aggregate, Call, Fold, Function};
 
 pub const FUNCTIONS: Definitions = &[
     ("count", Function::Aggregate(|call| Ok(of(call, Fold::Count, BigInt)))),
@@ -17,31 +23,70 @@ pub const FUNCTIONS: Definitions = &[
     ("max", Function::Aggregate(|call| extreme(call, Ordering::Greater))),
     ("sum", Function::Aggregate(sum)),
     ("avg", Function::Aggregate(average)),
-    ("row_number", Window(|_| Ok((WindowFunction::RowNumber, Int)))),
-    ("rank", Window(|_| Ok((WindowFunction::Rank, Int)))),
-    ("dense_rank", Window(|_| Ok((WindowFunction::DenseRank, Int)))),
-    ("percent_rank", Window(|_| Ok((WindowFunction::PercentRank, Double)))),
-    ("cume_dist", Window(|_| Ok((WindowFunction::CumeDist, Double)))),
-    ("ntile", Window(|call| window::ntile(call, Int))),
-    ("lag", Window(|call| window::shift(call, -1))),
-    ("lead", Window(|call| window::shift(call, 1))),
-    ("first_value last_value", Window(edge_value)),
+    ("variance var_pop", Function::Aggregate(|call| spread(call, POPULATION, |variance| variance))),
+    ("var_samp", Function::Aggregate(|call| spread(call, SAMPLE, |variance| variance))),
+    ("std stddev stddev_pop", Function::Aggregate(|call| spread(call, POPULATION, f64::sqrt))),
+    ("stddev_samp", Function::Aggregate(|call| spread(call, SAMPLE, f64::sqrt))),
+    ("covar_pop", Function::Aggregate(|call| paired(call, |sums| per_row(sums.xy, sums.count, POPULATION)))),
+    ("covar_samp", Function::Aggregate(|call| paired(call, |sums| per_row(sums.xy, sums.count, SAMPLE)))),
+    ("corr", Function::Aggregate(|call| paired(call, CoMoments::correlation))),
+    ("collect_list collect_set", Function::Aggregate(collect)),
+    ("percentile", Function::Aggregate(percentile)),
 ];
+
+/// How many rows a variance leaves out of its divisor.
+const POPULATION: f64 = 0.0;
+const SAMPLE: f64 = 1.0;
+
+fn per_row(total: f64, count: f64, left_out: f64) -> Option<f64> {
+    (count > left_out).then(|| total / (count - left_out))
+}
 
 fn of(call: Call, fold: Fold, data_type: DataType) -> Aggregate {
     Aggregate { fold, non_null_args: call.args.len(), args: call.args, data_type }
 }
 
+fn refused(why: impl std::fmt::Display) -> Error {
+    failed(format_args!("UDFArgumentTypeException {why}"))
+}
+
+fn exactly(call: Call, count: usize) -> Result<Call> {
+    let wanted = if count == 1 { "one argument is" } else { "two arguments are" };
+    if call.args.len() == count { Ok(call) } else { Err(refused(format_args!("Exactly {wanted} expected."))) }
+}
+
+fn numbers(call: Call, count: usize) -> Result<Call> {
+    let call = exactly(call, count)?;
+    match call.args.iter().map(|arg| &arg.data_type).find(|it| !accepts(it, &Double) && **it != Timestamp) {
+        Some(nested) if nested.is_nested() => {
+            Err(refused(format_args!("Only primitive type arguments are accepted but {nested} is passed.")))
+        }
+        Some(other) => {
+            Err(refused(format_args!("Only numeric or string type arguments are accepted but {other} is passed.")))
+        }
+        None => Ok(call),
+    }
+}
+
 fn extreme(call: Call, wanted: Ordering) -> Result<Aggregate> {
-    let call = call.arity(1..=1)?;
+    let call = exactly(call, 1)?;
     let data_type = call.type_of(0).clone();
+    if data_type.to_string().contains("map<") {
+        return Err(refused("Cannot support comparison of map<> type or complex type containing map<>."));
+    }
     Ok(of(call, Fold::Extreme(wanted), data_type))
 }
 
 fn sum(call: Call) -> Result<Aggregate> {
-    let call = call.arity(1..=1)?;
-    Ok(match call.type_of(0) {
-        whole if whole.is_integer() => {
+    let call = numbers(call, 1)?;
+    Ok(match *call.type_of(0) {
+        Decimal(precision, scale) => {
+            let precision = (precision + 10).min(MAX_PRECISION);
+            let finish =
+                move |(total, _): (Option<i128>, _)| Ok(total.and_then(|it| decimal::fit(it, precision)).into());
+            of(call, Fold::ExactSum(Rc::new(finish)), Decimal(precision, scale))
+        }
+        TinyInt | SmallInt | Int | BigInt => {
             of(call, Fold::ExactSum(Rc::new(|(total, _)| Ok(total.map(|it| it as i64).into()))), BigInt)
         }
         _ => of(call.converts(1, &[Double])?, Fold::FloatSum(Rc::new(|(total, _)| Ok(total.into()))), Double),
@@ -49,15 +94,67 @@ fn sum(call: Call) -> Result<Aggregate> {
 }
 
 fn average(call: Call) -> Result<Aggregate> {
+    let call = numbers(call, 1)?;
+    let Decimal(precision, scale) = *call.type_of(0) else {
+        return Ok(of(
+            call.converts(1, &[Double])?,
+            Fold::FloatSum(Rc::new(|(total, count)| Ok((total / count as f64).into()))),
+            Double,
+        ));
+    };
+    let extra = (MAX_PRECISION - precision).min(4);
+    let mean = move |total: Option<i128>, count: i64| {
+        decimal::divide(i256::from_i128(decimal::fit(total?, MAX_PRECISION)?), count.into(), extra.into())
+    };
     Ok(of(
-        call.converts(1, &[Double])?,
-        Fold::FloatSum(Rc::new(|(total, count)| Ok((total / count as f64).into()))),
-        Double,
+        call,
+        Fold::ExactSum(Rc::new(move |(total, count)| Ok(mean(total, count).into()))),
+        Decimal(precision + extra, scale + extra),
     ))
 }
 
-fn edge_value(call: Call) -> Result<(WindowFunction, DataType)> {
-    let call = call.arity(1..=2)?;
-    let skips_nulls = call.args.len() == 2 && call.constant(1)?.as_bool().ok_or_else(|| call.wrong_arguments())?;
-    window::pick(&call, 0, call.name == "last_value", skips_nulls)
+fn spread(call: Call, left_out: f64, from_variance: fn(f64) -> f64) -> Result<Aggregate> {
+    let finish = move |(squares, count)| Ok(per_row(squares, count as f64, left_out).map(from_variance).into());
+    Ok(of(numbers(call, 1)?.converts(1, &[Double])?, Fold::Spread(Rc::new(finish)), Double))
+}
+
+fn paired(call: Call, statistic: fn(&CoMoments) -> Option<f64>) -> Result<Aggregate> {
+    let finish =
+        move |rows: Vec<Column>| Ok(statistic(&CoMoments::of(&f64::read(&rows[0]), &f64::read(&rows[1]))).into());
+    Ok(of(numbers(call, 2)?.converts_all(2, &Double)?, Fold::Rows(Rc::new(finish)), Double))
+}
+
+fn collect(call: Call) -> Result<Aggregate> {
+    let call = exactly(call, 1)?;
+    let (keeps_repeats, data_type) = (call.name == "collect_list", DataType::array(call.type_of(0).clone()));
+    let finish = move |rows: Vec<Column>| {
+        let mut seen = HashSet::new();
+        Ok(rows[0].values().filter(|value| keeps_repeats || seen.insert(value.clone())).collect())
+    };
+    Ok(of(call, Fold::Rows(Rc::new(finish)), data_type))
+}
+
+fn percentile(mut call: Call) -> Result<Aggregate> {
+    let result = if call.has(1, |it| matches!(it, Array(_))) { DataType::array(Double) } else { Double };
+    let is_number = |it: &DataType| accepts(&it.item().unwrap_or(it.clone()), &Double);
+    if call.args.len() != 2 || !call.has(0, DataType::is_integer) || !call.has(1, is_number) {
+        let (class, given) = ("org.apache.hadoop.hive.ql.udf.UDAFPercentile", type_list(&call.args));
+        return Err(failed(format_args!(
+            "NoMatchingMethodException No matching method for class {class} with ({given})"
+        )));
+    }
+    call.args[1] = call.env.cast(call.args[1].clone(), &result)?;
+    let finish = |rows: Vec<Column>| {
+        let mut sorted = i64::read(&rows[0]).to_vec();
+        sorted.sort_unstable();
+        let at = |fraction: &Value| match fraction.as_float() {
+            Some(fraction @ 0.0..=1.0) => Ok(Value::from(statistics::percentile(&sorted, fraction))),
+            _ => Err(failed("Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask")),
+        };
+        match rows[1].values().next() {
+            Some(Value::List(fractions)) => fractions.iter().map(at).collect(),
+            fraction => fraction.as_ref().map_or(Ok(Value::Null), at),
+        }
+    };
+    Ok(of(call, Fold::Rows(Rc::new(finish)), result))
 }

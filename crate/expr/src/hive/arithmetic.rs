@@ -7,7 +7,9 @@ use partlab_columns::time::add_months;
 use partlab_report::Result;
 
 use super::types::wider;
+use super::wording::method_failed;
 use crate::Function::Scalar;
+use crate::common::calendar::{FIRST_DAY, GREGORIAN, from_day};
 use crate::common::decimal::Scales;
 use crate::semantics::Definitions;
 use crate::{Call, Expr};
@@ -19,14 +21,9 @@ pub const FUNCTIONS: Definitions = &[
     ("/", Scalar(divide)),
     ("% mod", Scalar(remainder)),
     ("pmod", Scalar(modulus)),
-    (
-        "div",
-        Scalar(|call| {
-            call.takes(&[BigInt, BigInt])?.zips(BigInt, |a: i64, b: i64| (b != 0).then(|| a.wrapping_div(b)))
-        }),
-    ),
-    ("negative", Scalar(|call| signed(call, -1))),
-    ("positive", Scalar(|call| signed(call, 1))),
+    ("div", Scalar(divide_whole)),
+    ("negative", Scalar(negate)),
+    ("positive", Scalar(|call| Ok(call.counted(1..=1)?.args.remove(0)))),
     ("&", Scalar(|call| bitwise(call, |a, b| a & b))),
     ("|", Scalar(|call| bitwise(call, |a, b| a | b))),
     ("^", Scalar(|call| bitwise(call, |a, b| a ^ b))),
@@ -59,24 +56,25 @@ impl<W: Fn(i64, i64) -> Option<i64> + 'static, F: Fn(f64, f64) -> Option<f64> + 
         };
         let common = match (call.type_of(0), call.type_of(1)) {
             (Null, Null) => return Ok(Expr::null(Null)),
+            (Null, Decimal(..)) | (Decimal(..), Null) => Double,
             (Null, _) => right,
             (_, Null) => left,
             _ => wider(&left, &right),
         };
         match common {
-            Decimal(..) => self.on_decimals(call, &common),
+            Decimal(..) => self.on_decimals(call),
             _ if call.name == "/" => call.takes_all(&Double)?.zips(Double, self.float),
             Float | Double => call.takes_all(&common)?.zips(common, self.float),
             _ => call.takes_all(&common)?.zips(common, self.whole),
         }
     }
 
-    fn on_decimals(self, call: Call, common: &DataType) -> Result<Expr> {
+    fn on_decimals(self, call: Call) -> Result<Expr> {
         // A whole constant counts by its digits (`TypeCheckProcFactory`).
         let size_of = |arg: &Expr| {
             let (precision, scale) = match arg.as_literal() {
                 Some(&Value::Int(value)) => (decimal::digits(value.into()), 0),
-                _ => arg.data_type.as_decimal().or(common.as_decimal()).unwrap_or_default(),
+                _ => arg.data_type.as_decimal().unwrap_or_default(),
             };
             (precision.into(), scale.into())
         };
@@ -120,14 +118,17 @@ fn plus_time(call: Call, sign: i64) -> Result<Expr> {
     if sign > 0 && matches!(call.type_of(0), MonthInterval | TimeInterval) && call.type_of(1).is_temporal() {
         call.args.swap(0, 1);
     }
-    let add = move |a: i64, b: i64| a.checked_add(b.checked_mul(sign)?);
+    let add = move |a: i64, b: i64| Some(a.saturating_add(b.saturating_mul(sign)));
     match (call.type_of(0).clone(), call.type_of(1)) {
         (same @ MonthInterval, MonthInterval) | (same @ TimeInterval, TimeInterval) => call.zips(same, add),
-        (Date | Timestamp, TimeInterval) => call.converts(2, &[Timestamp, TimeInterval])?.zips(Timestamp, add),
+        (Date | Timestamp, TimeInterval) => {
+            Ok(from_day(FIRST_DAY, call.converts(2, &[Timestamp, TimeInterval])?.zips(Timestamp, add)?))
+        }
         (Date | Timestamp, Date | Timestamp) if sign < 0 => call.converts_all(2, &Timestamp)?.zips(TimeInterval, add),
         (result @ (Date | Timestamp), MonthInterval) => {
             let (env, call) = (call.env, call.converts(2, &[Timestamp, MonthInterval])?);
-            env.cast(call.zips(Timestamp, move |from, months: i64| add_months(from, months * sign))?, &result)
+            let moved = move |from, months: i64| Some(add_months(from, months * sign).unwrap_or(i64::MAX));
+            env.cast(from_day(GREGORIAN, call.zips(Timestamp, moved)?), &result)
         }
         _ => Err(call.no_method(if sign > 0 { "generic.GenericUDFOPDTIPlus" } else { "generic.GenericUDFOPDTIMinus" })),
     }
@@ -148,13 +149,22 @@ fn divide(call: Call) -> Result<Expr> {
     Operator { class: "OPDivide", whole: i64::checked_div, float, exact: Scales::divide, size }.apply(call)
 }
 
-fn remainder_size((p1, s1): Size, (p2, s2): Size) -> Size {
-    ((p1 - s1).min(p2 - s2) + s1.max(s2), s1.max(s2))
+/// Alone among the operators, DIV fails on zero.
+fn divide_whole(call: Call) -> Result<Expr> {
+    let call = call.takes(&[BigInt, BigInt])?;
+    if call.args[1].as_literal().is_some_and(|divisor| *divisor != Value::Int(0)) {
+        return call.zips(BigInt, |a: i64, b: i64| (b != 0).then(|| a.wrapping_div(b)));
+    }
+    call.returns_or_fails(BigInt, |row| match (row.int(0), row.int(1)) {
+        (a, 0) => Err(method_failed("UDFOPLongDivide", format_args!("{a},0"), "/ by zero")),
+        (a, b) => Ok(a.wrapping_div(b).into()),
+    })
 }
 
 fn remainder(call: Call) -> Result<Expr> {
     let (whole, float) = (|a: i64, b| (b != 0).then(|| a.wrapping_rem(b)), |a, b| (b != 0.0).then(|| a % b));
-    Operator { class: "OPMod", whole, float, exact: Scales::remainder, size: remainder_size }.apply(call)
+    let size = |(p1, s1): Size, (p2, s2): Size| ((p1 - s1).min(p2 - s2) + s1.max(s2), s1.max(s2));
+    Operator { class: "OPMod", whole, float, exact: Scales::remainder, size }.apply(call)
 }
 
 /// `((a % b) + b) % b`, whose sum wraps as Java's `int` or `long`, or rounds as its `float`.
@@ -168,20 +178,23 @@ fn modulus(call: Call) -> Result<Expr> {
     };
     let rounded = move |sum: f64| if is_double { sum } else { f64::from(sum as f32) };
     let float = move |a: f64, b: f64| (b != 0.0).then(|| rounded(a % b + b) % b);
-    Operator { class: "PosMod", whole, float, exact: Scales::modulus, size: remainder_size }.apply(call)
+    let size =
+        |(p1, s1): Size, (p2, s2): Size| (((p1 - s1).max(p2 - s2) + s1.max(s2)).min(MAX_PRECISION.into()), s1.max(s2));
+    Operator { class: "PosMod", whole, float, exact: Scales::modulus, size }.apply(call)
 }
 
-fn signed(call: Call, sign: i32) -> Result<Expr> {
+fn negate(call: Call) -> Result<Expr> {
     let call = call.counted(1..=1)?;
     let result = match call.type_of(0) {
+        Null => return Ok(Expr::null(Null)),
         interval @ (MonthInterval | TimeInterval) => interval.clone(),
         other => number_type(other).ok_or_else(|| call.wrong_arguments())?,
     };
     let call = call.takes_all(&result)?;
     match result {
-        Float | Double => call.maps(result, move |value: f64| Some(value * f64::from(sign))),
-        Decimal(..) => call.maps(result, move |value: i128| value.checked_mul(sign.into())),
-        _ => call.maps(result, move |value: i64| Some(value.wrapping_mul(sign.into()))),
+        Float | Double => call.maps(result, |value: f64| Some(-value)),
+        Decimal(..) => call.maps(result, i128::checked_neg),
+        _ => call.maps(result, |value: i64| Some(value.wrapping_neg())),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use partlab_columns::DataType::{self, *};
 use partlab_columns::time::{DAY, SECOND};
-use partlab_columns::{Value, decimal, spell};
-use partlab_report::Result;
-use partlab_warehouse::file_format::{parse_scalar, parse_timestamp};
+use partlab_columns::{Value, decimal, number, spell};
+use partlab_report::{Error, Result};
 
-use super::failed;
+use super::parse::from_text;
+use super::wording::{failed, wrong_value};
+use crate::common::calendar::{FIRST_DAY, from_day};
 use crate::kernel::{by_row, map_numbers};
 use crate::{Expr, Kernel};
 
@@ -17,13 +18,32 @@ pub fn cast(value: Expr, to: &DataType) -> Result<Expr> {
     if from == *to {
         return Ok(value);
     }
-    if !is_castable(&from, to) {
-        return Err(failed(format_args!("SemanticException Cannot convert {from} to {to}")));
-    }
+    check(&from, to)?;
+    let is_calendar_made = to.is_temporal() && !from.is_temporal() && from != Null;
     let target = to.clone();
     let kernel = between_numbers(&from, to)
         .unwrap_or_else(|| by_row(NAME, to, false, Box::new(move |row| convert(row.value(0), &from, &target))));
-    Ok(kernel.of(vec![value], to.clone()))
+    let result = kernel.of(vec![value], to.clone());
+    Ok(if is_calendar_made { from_day(FIRST_DAY, result) } else { result })
+}
+
+fn check(from: &DataType, to: &DataType) -> Result<()> {
+    let refused = |why| Err(wrong_value(from, why));
+    match (from, to) {
+        (Null, _) => Ok(()),
+        _ if !is_castable(from, to) => Err(failed(format_args!("SemanticException Cannot convert {from} to {to}"))),
+        (_, Binary) if !from.is_text() => {
+            refused("Only string, char, varchar or binary data can be cast into binary data types.")
+        }
+        (_, Date) if !from.is_text() && *from != Timestamp => {
+            refused("CAST as DATE only allows date,string, or timestamp types")
+        }
+        (Binary, _) if to.is_text() => Ok(()),
+        (Binary | MonthInterval | TimeInterval, _) | (_, MonthInterval | TimeInterval) | (Date, Decimal(..)) => {
+            Err(Error::not_simulated(format_args!("a cast from {from} to {to}")))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn is_castable(from: &DataType, to: &DataType) -> bool {
@@ -46,16 +66,20 @@ fn between_numbers(from: &DataType, to: &DataType) -> Option<Kernel> {
             Kernel::new(NAME, |args, _| Ok(args[0].clone()))
         }
         _ if whole && (to.is_integer() || *to == Boolean) => map_numbers(NAME, to, |value: i64| Some(value)),
-        _ if whole && to.is_float() => map_numbers(NAME, to, |value: i64| Some(value as f64)),
+        (_, Float) if whole => map_numbers(NAME, to, |value: i64| Some(f64::from(value as f32))),
+        (_, Double) if whole => map_numbers(NAME, to, |value: i64| Some(value as f64)),
         (Double, Float) => map_numbers(NAME, to, |value: f64| Some(value)),
         (Float | Double, Boolean) => map_numbers(NAME, to, |value: f64| Some(i64::from(value != 0.0))),
         (Float | Double, BigInt) => map_numbers(NAME, to, |value: f64| Some(value as i64)),
         (Float | Double, TinyInt | SmallInt | Int) => map_numbers(NAME, to, |value: f64| Some(i64::from(value as i32))),
-        (Float | Double, &Decimal(precision, scale)) => {
+        (Float, &Decimal(precision, scale)) => map_numbers(NAME, to, move |value: f64| {
+            decimal::fit(decimal::parse(&number::spell_float(value as f32), scale)?, precision)
+        }),
+        (Double, &Decimal(precision, scale)) => {
             map_numbers(NAME, to, move |value: f64| decimal::fit(decimal::from_double(value, scale)?, precision))
         }
-        (_, &Decimal(precision, scale)) if whole || from.is_decimal() => {
-            let given = from.as_decimal().map_or(0, |(_, scale)| scale.into());
+        (_, &Decimal(precision, scale)) if whole || from.is_decimal() || *from == Timestamp => {
+            let given = from.as_decimal().map_or(if whole { 0 } else { 6 }, |(_, scale)| scale.into());
             map_numbers(NAME, to, move |value: i128| {
                 decimal::fit(decimal::rescale(value, given, scale.into())?, precision)
             })
@@ -70,12 +94,12 @@ fn between_numbers(from: &DataType, to: &DataType) -> Option<Kernel> {
         (Date, Timestamp) => map_numbers(NAME, to, |days: i64| days.checked_mul(DAY)),
         (Timestamp, Date) => map_numbers(NAME, to, |micros: i64| Some(micros.div_euclid(DAY))),
         (Timestamp, Float | Double) => map_numbers(NAME, to, |micros: i64| Some(micros as f64 / SECOND as f64)),
-        (Timestamp, _) if to.is_integer() => map_numbers(NAME, to, |micros: i64| Some(micros.div_euclid(SECOND))),
+        (Timestamp, _) if to.is_integer() => map_numbers(NAME, to, move |micros: i64| {
+            Some(micros.div_euclid(SECOND)).filter(|&it| target.wrap_integer(it) == it)
+        }),
+        (Timestamp, Boolean) => map_numbers(NAME, to, |micros: i64| Some(micros)),
         // Whole numbers count milliseconds, and floats seconds.
-        (_, Timestamp) if whole => map_numbers(NAME, to, |millis: i64| millis.checked_mul(1000)),
-        (Float | Double, Timestamp) => {
-            map_numbers(NAME, to, |seconds: f64| i64::try_from(decimal::from_double(seconds, 6)?).ok())
-        }
+        (_, Timestamp) if whole => map_numbers(NAME, to, |millis: i64| Some(millis.saturating_mul(1000))),
         _ => return None,
     })
 }
@@ -91,20 +115,26 @@ fn convert(value: Value, from: &DataType, to: &DataType) -> Result<Value> {
             let (from, to) = (from.item().unwrap_or(Null), to.item().unwrap_or(Null));
             items.iter().map(|item| convert_part(item, &from, &to)).collect::<Result<_>>()?
         }
-        (Value::Text(text), _, Boolean) => {
-            (!text.is_empty() && !["false", "no", "off", "0"].contains(&&*text.to_lowercase())).into()
+        (Value::Text(text), Char(_), Binary) => {
+            Value::binary(spell(&text.clone().into(), from).unwrap_or_default().as_bytes())
         }
-        (Value::Text(text), _, Timestamp) => parse_timestamp(text, true)?.into(),
-        (Value::Text(text), _, Decimal(..)) => parse_scalar(text.trim(), to)?,
-        (Value::Text(text), ..) if from.is_text() => parse_scalar(text, to)?,
+        (Value::Text(text), ..) if from.is_text() => from_text(text, to)?,
+        (Value::Float(seconds), _, Timestamp) => seconds_to_timestamp(decimal::from_double(*seconds, 9))?,
+        (Value::Decimal(seconds), &Decimal(_, scale), Timestamp) => {
+            seconds_to_timestamp(decimal::rescale(*seconds, scale.into(), 9))?
+        }
         (Value::Bool(value), ..) if to.is_text() => Value::fitted_text(if *value { "TRUE" } else { "FALSE" }, to),
         (&Value::Decimal(value), &Decimal(_, scale), _) if to.is_text() => {
-            let (value, scale) = decimal::normalize(value, scale);
-            Value::fitted_text(&decimal::spell(value, scale), to)
+            Value::fitted_text(&decimal::spell_shortest(value, scale), to)
         }
         _ if to.is_text() => Value::fitted_text(&spell(&value, from).unwrap_or_default(), to),
         _ => Value::Null,
     })
+}
+
+fn seconds_to_timestamp(nanos: Option<i128>) -> Result<Value> {
+    let micros = nanos.filter(|nanos| nanos % 1000 == 0).and_then(|nanos| i64::try_from(nanos / 1000).ok());
+    micros.map(Value::from).ok_or_else(|| Error::not_simulated("timestamps finer than a microsecond, or out of range"))
 }
 
 fn convert_part(part: &Value, from: &DataType, to: &DataType) -> Result<Value> {

@@ -4,6 +4,7 @@ use partlab_columns::DataType::{self, *};
 use partlab_columns::Value;
 use partlab_report::Result;
 
+use super::types::accepts;
 use crate::Function::Scalar;
 use crate::common::nested::{entry_parts, item_at, lengths, map_of};
 use crate::semantics::Definitions;
@@ -26,8 +27,11 @@ pub const FUNCTIONS: Definitions = &[
 fn unify_items<'a>(mut call: Call<'a>, first: usize, step: usize, role: &str) -> Result<(Call<'a>, DataType)> {
     let places = (first..call.args.len()).step_by(step);
     let common = call.branch_type(places.clone(), |_, before, found| {
-        let others = role.to_lowercase();
-        format!("{role} type \"{found}\" is different from preceding {others}s. Previous type was \"{before}\"")
+        let (others, previous) = match role.to_lowercase() {
+            _ if step == 1 => ("arguments".into(), "type".into()),
+            role => (format!("{role} types"), format!("{role} type")),
+        };
+        format!("{role} type \"{found}\" is different from preceding {others}. Previous {previous} was \"{before}\"")
     })?;
     let common = if common == Null { String } else { common };
     for index in places {
@@ -75,7 +79,10 @@ fn named_record(call: Call) -> Result<Expr> {
 fn index(call: Call) -> Result<Expr> {
     let call = call.counted(2..=2)?;
     let collection = call.type_of(0).clone();
+    let fits = |wanted: &DataType| call.has(1, |it| it == wanted || *it == Null || accepts(it, wanted));
     match &collection {
+        Array(_) if !fits(&Int) => Err(call.wrong_index()),
+        Map(key, _) if !fits(key) => Err(call.wrong_key()),
         Array(item) => call
             .takes(&[collection.clone(), Int])?
             .with(item_at("[]", |_, index| index.try_into().ok()), (**item).clone()),

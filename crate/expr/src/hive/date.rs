@@ -3,11 +3,14 @@
 use chrono::{Datelike, NaiveDate, Weekday};
 use partlab_columns::DataType::{self, *};
 use partlab_columns::time::{self, DAY, HOUR, MINUTE, SECOND};
-use partlab_report::Result;
+use partlab_report::{Error, Result};
+use partlab_warehouse::file_format::parse_date;
 
+use super::wording::primitive_name;
 use crate::Function::Scalar;
-use crate::common::calendar::{self, Period};
+use crate::common::calendar::{self, FIRST_DAY, GREGORIAN, Period, from_day};
 use crate::common::round::Rounding;
+use crate::kernel::by_row;
 use crate::semantics::Definitions;
 use crate::{Call, Expr};
 
@@ -48,31 +51,53 @@ pub const FUNCTIONS: Definitions = &[
 ];
 
 /// Converts the arguments. A date or a timestamp may be given as either, or as text.
-pub fn dated<'a>(call: Call<'a>, types: &[DataType]) -> Result<Call<'a>> {
+pub fn dated<'a>(mut call: Call<'a>, types: &[DataType]) -> Result<Call<'a>> {
     for (index, wanted) in types.iter().enumerate() {
         match wanted {
             Date | Timestamp => {
-                call.require(index, "STRING_GROUP or DATE_GROUP", |it| it.is_text() || it.is_temporal())?
+                call.require(index, "STRING_GROUP, DATE_GROUP", |it| it.is_text() || it.is_temporal())?
             }
             Int => call.require(index, "INT/SHORT/BYTE", |it| matches!(it, Int | SmallInt | TinyInt))?,
             _ => call.require(index, "STRING_GROUP", DataType::is_text)?,
         }
+        if *wanted == Date && call.has(index, DataType::is_text) {
+            // Unlike a cast, these do not take a `T` before the time.
+            let kernel = by_row("date", &Date, false, Box::new(|row| Ok(parse_date(row.text(0)).into())));
+            call.args[index] = from_day(FIRST_DAY, kernel.of(vec![call.args[index].clone()], Date));
+        }
     }
     call.converts(types.len(), types)
+}
+
+/// For the functions that go through Java's older calendar classes.
+pub fn gregorian(mut call: Call) -> Call {
+    for arg in call.args.iter_mut().filter(|arg| arg.data_type.is_temporal()) {
+        *arg = from_day(GREGORIAN, arg.clone());
+    }
+    call
+}
+
+fn field_of<'a>(call: Call<'a>, given: DataType) -> Result<Call<'a>> {
+    if call.has(0, |it| !(it.is_text() || it.is_temporal() || *it == Null)) {
+        return Err(
+            call.wrong_type(0, format_args!("{} does not take {} type", call.name, primitive_name(call.type_of(0))))
+        );
+    }
+    dated(call, &[given])
 }
 
 fn date_field(call: Call, field: impl Fn(NaiveDate) -> i64 + 'static) -> Result<Expr> {
     if call.has(0, |it| matches!(it, MonthInterval | TimeInterval)) {
         return interval_field(call);
     }
-    dated(call, &[Date])?.maps(Int, move |days| time::date(days).map(&field))
+    gregorian(field_of(call, Date)?).maps(Int, move |days| time::date(days).map(&field))
 }
 
 fn clock_field<const UNIT: i64, const WITHIN: i64>(call: Call) -> Result<Expr> {
     if call.has(0, |it| *it == TimeInterval) {
         return call.counted(1..=1)?.maps(Int, |micros: i64| Some(micros % WITHIN / UNIT));
     }
-    dated(call, &[Timestamp])?.maps(Int, |micros: i64| Some(micros.rem_euclid(WITHIN) / UNIT))
+    field_of(call, Timestamp)?.maps(Int, |micros: i64| Some(micros.rem_euclid(WITHIN) / UNIT))
 }
 
 fn interval_field(call: Call) -> Result<Expr> {
@@ -86,18 +111,28 @@ fn interval_field(call: Call) -> Result<Expr> {
 }
 
 fn add_days(call: Call, sign: i64) -> Result<Expr> {
-    dated(call, &[Date, Int])?.zips(Date, move |date: i64, days: i64| Some(date + sign * days))
+    if call.has(1, |it| !matches!(it, Int | SmallInt | TinyInt)) {
+        let (name, given) = (call.name.to_uppercase(), primitive_name(call.type_of(1)));
+        return Err(
+            call.wrong(format_args!(" {name}() only takes TINYINT/SMALLINT/INT types as second argument, got {given}"))
+        );
+    }
+    Ok(from_day(
+        FIRST_DAY,
+        dated(call, &[Date, Int])?.zips(Date, move |date: i64, days: i64| Some(date + sign * days))?,
+    ))
 }
 
-/// The last day of a month goes to the last day of the other.
 fn add_months(call: Call) -> Result<Expr> {
+    const YEAR_10000: i64 = 2_932_897;
     if call.args.len() == 3 {
         return Err(call.not_simulated("with a format"));
     }
-    dated(call, &[Date, Int])?.returns(String, |row| {
-        let moved = time::add_months(row.int(0).checked_mul(DAY)?, row.int(1))?.div_euclid(DAY);
-        let from_last_day = calendar::last_day(row.int(0))? == row.int(0);
-        Some(time::spell_date(if from_last_day { calendar::last_day(moved)? } else { moved }))
+    gregorian(dated(call, &[Date, Int])?).returns_or_fails(String, |row| {
+        let moved =
+            calendar::add_months_to_date(row.int(0), row.int(1)).filter(|days| (GREGORIAN..YEAR_10000).contains(days));
+        Ok(time::spell_date(moved.ok_or_else(|| Error::not_simulated("add_months to a year outside 1583 to 9999"))?)
+            .into())
     })
 }
 
@@ -105,7 +140,7 @@ fn months_between(call: Call) -> Result<Expr> {
     if call.args.len() == 3 {
         return Err(call.not_simulated("with a third argument"));
     }
-    dated(call, &[Timestamp, Timestamp])?
+    gregorian(dated(call, &[Timestamp, Timestamp])?)
         .zips(Double, |a, b| Some(Rounding::HalfUp.double(calendar::months_between(a, b)?, 8)))
 }
 
@@ -135,5 +170,5 @@ fn truncate(call: Call) -> Result<Expr> {
 }
 
 fn floor(call: Call, period: Period) -> Result<Expr> {
-    call.takes(&[Timestamp])?.maps(Timestamp, move |micros| period.start(micros))
+    gregorian(call.takes(&[Timestamp])?).maps(Timestamp, move |micros| period.start(micros))
 }

@@ -1,12 +1,13 @@
 //! Hive's literals.
 
+use partlab_columns::decimal::{self, MAX_PRECISION};
 use partlab_columns::time::{DAY, HOUR, MINUTE, SECOND};
-use partlab_columns::{DataType, decimal};
+use partlab_columns::{DataType, Value, spell};
 use partlab_report::{Error, Result};
+use partlab_warehouse::file_format::parse_date;
 
-use super::cast::cast;
-use super::failed;
-use crate::kernel::map_numbers;
+use super::{failed, parse};
+use crate::kernel::{Row, by_row};
 use crate::{Env, Expr};
 
 pub fn number(text: &str) -> Result<Expr> {
@@ -29,28 +30,30 @@ pub fn number(text: &str) -> Result<Expr> {
     number.ok_or_else(|| failed(format_args!("SemanticException [Error 10029]: Invalid numerical constant '{text}'")))
 }
 
-/// A decimal literal has no zeros at the end of its fraction: `1.50` is a `decimal(2,1)`.
+/// A decimal literal has no zeros at the end of its fraction: `1.50` is a `decimal(2,1)`. Past 38 digits it is rounded.
 fn exact(digits: &str) -> Option<Expr> {
-    let written =
-        digits.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(decimal::MAX_PRECISION.into()) as u8);
-    let (value, scale) = decimal::normalize(decimal::parse(digits, written)?, written);
-    let precision = decimal::digits(value).max(scale);
-    (precision <= decimal::MAX_PRECISION).then(|| Expr::literal(value, DataType::Decimal(precision, scale)))
+    let at_scale =
+        |scale| Some(decimal::normalize(decimal::fit(decimal::parse(digits, scale)?, MAX_PRECISION)?, scale));
+    let (value, scale) = (0..=MAX_PRECISION).rev().find_map(at_scale)?;
+    Some(Expr::literal(value, DataType::Decimal(decimal::digits(value).max(scale), scale)))
 }
 
 pub fn typed(data_type: &DataType, text: Expr, env: &Env) -> Result<Expr> {
-    let written = text.range.of(env.source).trim_matches(['\'', '"']);
-    let value = env.cast(text, data_type)?;
-    if value.as_literal().is_some_and(|it| it.is_null()) {
-        return Err(failed(format_args!(
-            "SemanticException Unable to convert {data_type} literal string '{written}' to a value."
-        )));
-    }
-    Ok(value)
+    let written = text.as_literal().and_then(Value::as_text).unwrap_or_default();
+    let value = match data_type {
+        DataType::Date => parse_date(written),
+        DataType::Timestamp => parse::timestamp(written)?,
+        _ => return env.cast(text, data_type),
+    };
+    let refused =
+        || failed(format_args!("SemanticException Unable to convert time literal '{written}' to time value."));
+    Ok(Expr::literal(value.ok_or_else(refused)?, data_type.clone()))
 }
 
 pub fn interval(value: Expr, unit: &str, last_unit: Option<&str>) -> Result<Expr> {
     let (data_type, size) = match (unit, last_unit) {
+        ("year", Some("month")) => return compound(&value, DataType::MonthInterval, "year-month", year_to_month),
+        ("day", Some("second")) => return compound(&value, DataType::TimeInterval, "day-time", day_to_second),
         ("year", None) => (DataType::MonthInterval, 12),
         ("month", None) => (DataType::MonthInterval, 1),
         ("day", None) => (DataType::TimeInterval, DAY),
@@ -59,6 +62,49 @@ pub fn interval(value: Expr, unit: &str, last_unit: Option<&str>) -> Result<Expr
         ("second", None) => (DataType::TimeInterval, SECOND),
         _ => return Err(Error::not_simulated("this form of INTERVAL")),
     };
-    let kernel = map_numbers(unit, &data_type, move |count: i64| count.checked_mul(size));
-    Ok(kernel.of(vec![cast(value, &DataType::BigInt)?], data_type))
+    let (given, result) = (value.data_type.clone(), data_type.clone());
+    let amount = move |row: &Row| {
+        let count = spell(&row.value(0), &given).unwrap_or_default();
+        let amount = match size {
+            SECOND => seconds(&count),
+            _ => i64::from(
+                count
+                    .parse::<i32>()
+                    .map_err(|_| failed(format_args!("NumberFormatException For input string: \"{count}\"")))?,
+            )
+            .checked_mul(size),
+        };
+        let fits = |amount: &i64| result == DataType::TimeInterval || i32::try_from(*amount).is_ok();
+        amount.filter(fits).map(Value::from).ok_or_else(|| Error::not_simulated(format_args!("an interval of {count}")))
+    };
+    Ok(by_row(unit, &data_type, false, Box::new(amount)).of(vec![value], data_type))
+}
+
+fn compound(value: &Expr, data_type: DataType, kind: &str, read: fn(&str) -> Option<i64>) -> Result<Expr> {
+    let text =
+        value.as_literal().and_then(Value::as_text).ok_or_else(|| Error::not_simulated("this form of INTERVAL"))?;
+    let refused = || failed(format_args!("IllegalArgumentException Error parsing interval {kind} string: {text}"));
+    let size = read(text.strip_prefix(['+', '-']).unwrap_or(text)).ok_or_else(refused)?;
+    Ok(Expr::literal(if text.starts_with('-') { -size } else { size }, data_type))
+}
+
+fn below(text: &str, limit: u32) -> Option<i64> {
+    text.parse::<u32>().ok().filter(|&it| it < limit).map(i64::from)
+}
+
+/// In microseconds, if that is exact.
+fn seconds(text: &str) -> Option<i64> {
+    (decimal::parse(text, 9).filter(|nanos| nanos % 1000 == 0)? / 1000).try_into().ok()
+}
+
+fn year_to_month(text: &str) -> Option<i64> {
+    let (years, months) = text.split_once('-')?;
+    Some(below(years, i32::MAX as u32 / 12)? * 12 + below(months, 12)?)
+}
+
+fn day_to_second(text: &str) -> Option<i64> {
+    let (days, clock) = text.split_once(' ')?;
+    let [hours, minutes, rest] = clock.split(':').collect::<Vec<_>>()[..] else { return None };
+    let rest = seconds(rest).filter(|it| (0..MINUTE).contains(it))?;
+    Some(below(days, (i64::MAX / DAY) as u32)? * DAY + below(hours, 24)? * HOUR + below(minutes, 60)? * MINUTE + rest)
 }

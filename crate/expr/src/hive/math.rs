@@ -33,8 +33,8 @@ pub const FUNCTIONS: Definitions = &[
     ("sin", Scalar(|call| real(call, f64::sin))),
     ("cos", Scalar(|call| real(call, f64::cos))),
     ("tan", Scalar(|call| real(call, f64::tan))),
-    ("asin", Scalar(|call| real(call, f64::asin))),
-    ("acos", Scalar(|call| real(call, f64::acos))),
+    ("asin", Scalar(|call| arc(call, f64::asin))),
+    ("acos", Scalar(|call| arc(call, f64::acos))),
     ("atan", Scalar(|call| real(call, f64::atan))),
     ("degrees", Scalar(|call| real(call, |x| x * 180.0 / PI))),
     ("radians", Scalar(|call| real(call, |x| x / 180.0 * PI))),
@@ -51,6 +51,10 @@ pub const FUNCTIONS: Definitions = &[
 
 fn real(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
     call.takes(&[Double])?.maps(Double, move |x| Some(compute(x)))
+}
+
+fn arc(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
+    call.takes(&[Double])?.maps(Double, move |x| Some(compute(x)).filter(|angle| !angle.is_nan()))
 }
 
 fn logarithm(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
@@ -89,7 +93,15 @@ fn sign(call: Call) -> Result<Expr> {
     if call.has(0, DataType::is_decimal) {
         return call.arity(1..=1)?.maps(Int, |value: i128| Some(value.signum() as i64));
     }
-    real(call, |x| f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)))
+    real(call, |x| {
+        if x == 0.0 {
+            0.0
+        } else if x > 0.0 {
+            1.0
+        } else {
+            -1.0
+        }
+    })
 }
 
 fn to_whole(call: Call, rounding: Rounding, of_double: impl Fn(f64) -> f64 + 'static) -> Result<Expr> {

@@ -3,16 +3,25 @@
 mod aggregate;
 mod arithmetic;
 mod cast;
+mod clock;
 mod collection;
+mod comparison;
+mod conditional;
 mod date;
+mod document;
+mod encoding;
+mod format;
 mod generator;
 mod hash;
 mod literal;
 mod math;
+mod parse;
 mod pattern;
+mod session;
 mod signature;
 mod string;
 mod types;
+mod window;
 mod wording;
 
 use std::sync::LazyLock;
@@ -31,13 +40,21 @@ static FUNCTIONS: LazyLock<FunctionTable> = LazyLock::new(|| {
         common::logic::FUNCTIONS,
         aggregate::FUNCTIONS,
         arithmetic::FUNCTIONS,
+        clock::FUNCTIONS,
         collection::FUNCTIONS,
+        comparison::FUNCTIONS,
+        conditional::FUNCTIONS,
         date::FUNCTIONS,
+        document::FUNCTIONS,
+        encoding::FUNCTIONS,
+        format::FUNCTIONS,
         generator::FUNCTIONS,
         hash::FUNCTIONS,
         math::FUNCTIONS,
         pattern::FUNCTIONS,
+        session::FUNCTIONS,
         string::FUNCTIONS,
+        window::FUNCTIONS,
     ])
 });
 

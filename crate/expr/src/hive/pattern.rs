@@ -4,12 +4,12 @@ use partlab_columns::DataType::{self, *};
 use partlab_columns::Value;
 use partlab_report::{Error, Result};
 
-use super::failed;
+use super::wording::method_failed;
 use crate::Function::Scalar;
 use crate::common::like::Like;
 use crate::common::memo::Memo;
 use crate::common::nested::{map_of, text_lists};
-use crate::common::regex::JavaRegex;
+use crate::common::regex::{JavaRegex, LINE_BREAKS};
 use crate::kernel::Row;
 use crate::semantics::Definitions;
 use crate::{Call, Expr};
@@ -25,8 +25,15 @@ pub const FUNCTIONS: Definitions = &[
 
 fn like(call: Call) -> Result<Expr> {
     let patterns = Memo::new(|pattern| Ok(Like::new(pattern, '\\', "%_")));
-    call.takes(&[String, String])?
-        .returns_or_fails(Boolean, move |row| Ok(patterns.get(row.text(1))?.matches(row.text(0)).into()))
+    call.takes(&[String, String])?.returns_or_fails(Boolean, move |row| {
+        let (pattern, text) = (patterns.get(row.text(1))?, row.text(0));
+        let matches = pattern.matches(text);
+        // `UDFLike` makes the others a regular expression, whose wildcards stop at a line break.
+        if matches && !pattern.is_substring_test() && text.contains(LINE_BREAKS) {
+            return Err(Error::not_simulated("this LIKE pattern over text with a line break"));
+        }
+        Ok(matches.into())
+    })
 }
 
 /// The second argument is the regular expression.
@@ -46,14 +53,15 @@ fn extract(call: Call) -> Result<Expr> {
     with_regex(call.or_default(3, Expr::literal(1, Int)).takes(&[String, String, Int])?, String, |regex, row| {
         let Some(groups) = regex.first_match(row.text(0))? else { return Ok("".into()) };
         let group = usize::try_from(row.int(2)).ok().filter(|&group| group <= regex.groups());
-        Ok(groups.get(group.ok_or_else(|| no_group(row.int(2)))?).map(|it| it.as_str()).into())
+        let missing = || {
+            method_failed(
+                "UDFRegExpExtract",
+                format_args!("{},{}", row.text(0), row.text(1)),
+                format_args!("No group {}", row.int(2)),
+            )
+        };
+        Ok(groups.get(group.ok_or_else(missing)?).map(|it| it.as_str()).into())
     })
-}
-
-fn no_group(group: i64) -> Error {
-    failed(format_args!(
-        "Unable to execute method public java.lang.String org.apache.hadoop.hive.ql.udf.UDFRegExpExtract.evaluate(java.lang.String,java.lang.String,java.lang.Integer): No group {group}"
-    ))
 }
 
 fn replace(call: Call) -> Result<Expr> {

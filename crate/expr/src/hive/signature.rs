@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use partlab_columns::DataType::{self, *};
+use partlab_columns::Value;
 use partlab_report::{Error, Result};
 
 use super::types::common_type;
-use super::wording::category;
+use super::wording::primitive_name;
 use crate::{Call, Expr, Meeting};
 
 impl Call<'_> {
@@ -14,13 +15,14 @@ impl Call<'_> {
         if counts.contains(&self.args.len()) {
             return Ok(self);
         }
+        let is_shouted = matches!(self.name, "upper" | "lower" | "length");
         let wanted = match counts.into_inner() {
-            (1, 1) => "1 argument".into(),
-            (least, usize::MAX) => format!("at least {least} argument(s)"),
+            (1, 1) if is_shouted => "1 argument".into(),
+            (least, usize::MAX) => format!("at least {least} arguments"),
             (least, most) if least == most => format!("{least} argument(s)"),
             (least, most) => format!("{least}..{most} argument(s)"),
         };
-        let name = if matches!(self.name, "upper" | "lower") { self.name.to_uppercase() } else { self.name.into() };
+        let name = if is_shouted { self.name.to_uppercase() } else { self.name.into() };
         Err(self.wrong_count(format_args!("{name} requires {wanted}, got {}", self.args.len())))
     }
 
@@ -28,7 +30,7 @@ impl Call<'_> {
     pub(super) fn require(&self, index: usize, wanted: &str, fits: impl Fn(&DataType) -> bool) -> Result<()> {
         match self.args.get(index).map(|arg| &arg.data_type) {
             Some(given) if *given != Null && !fits(given) => {
-                let given = if given.is_nested() { category(given).into() } else { given.to_string() }.to_uppercase();
+                let given = primitive_name(given);
                 Err(self.wrong_type(
                     index,
                     format_args!("{} only takes {wanted} types as {} argument, got {given}", self.name, ordinal(index)),
@@ -65,6 +67,12 @@ impl Call<'_> {
             common_type(&before, found, Meeting::Branches)
                 .ok_or_else(|| self.wrong_type(index, complaint(index, &before, found)))
         })
+    }
+
+    pub(super) fn required_constant(&self, index: usize) -> Result<&Value> {
+        let complaint =
+            || self.wrong_type(index, format_args!("{} only takes constant as {} argument", self.name, ordinal(index)));
+        self.args[index].as_literal().ok_or_else(complaint)
     }
 
     /// Gives a last argument that was left out its default.

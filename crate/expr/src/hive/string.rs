@@ -2,8 +2,9 @@
 
 use partlab_columns::DataType::{self, *};
 use partlab_columns::{CompactString, Value};
-use partlab_report::Result;
+use partlab_report::{Error, Result};
 
+use super::wording::primitive_name;
 use crate::Function::Scalar;
 use crate::common::text;
 use crate::kernel::Row;
@@ -46,6 +47,7 @@ pub const FUNCTIONS: Definitions = &[
     ),
     ("locate", Scalar(locate)),
     ("find_in_set", Scalar(find_in_set)),
+    ("field", Scalar(field)),
     ("elt", Scalar(element)),
     (
         "ascii",
@@ -71,13 +73,12 @@ pub fn text_or_binary(call: &Call) -> DataType {
 fn concat(call: Call) -> Result<Expr> {
     let types = || call.args.iter().map(|arg| &arg.data_type);
     let lengths = types().map(|it| if let Char(length) | Varchar(length) = it { Some(*length) } else { None });
-    let result = match lengths.sum() {
-        Some(length @ 1..=255) if types().all(|it| matches!(it, Char(_))) => Char(length),
+    let result = match lengths.sum::<Option<u32>>() {
         Some(length @ 1..=65535) => Varchar(length),
         _ if types().all(|it| *it == Binary) => text_or_binary(&call),
         _ => String,
     };
-    call.converts_all(1, if result == Binary { &Binary } else { &String })?.returns_or_fails(result, |row| {
+    call.converts_all(0, if result == Binary { &Binary } else { &String })?.returns_or_fails(result, |row| {
         let parts = || (0..row.arity()).map(|index| row.text(index));
         text::check_size(parts().map(|part| part.len() as u64).sum())?;
         Ok(parts().collect::<CompactString>().into())
@@ -114,7 +115,8 @@ fn concat_with_separator(call: Call) -> Result<Expr> {
 
 fn recase(call: Call, change: fn(&CompactString) -> CompactString) -> Result<Expr> {
     let call = call.counted(1..=1)?;
-    let result = if call.type_of(0).is_text() { call.type_of(0).clone() } else { String };
+    // Hive calls the result a char, but does not pad it.
+    let result = if let Char(length) | Varchar(length) = *call.type_of(0) { Varchar(length) } else { String };
     call.converts(1, &[String])?
         .returns(result.clone(), move |row| Value::fitted_text(&change(&row.text(0).into()), &result))
 }
@@ -131,6 +133,12 @@ fn capitalize(text: &str) -> CompactString {
 }
 
 fn length(call: Call, of_text: fn(&str) -> usize) -> Result<Expr> {
+    if call.has(0, |it| !it.is_text() && *it != Binary) {
+        let (name, given) = (call.name.to_uppercase(), primitive_name(call.type_of(0)));
+        return Err(call.wrong(format_args!(
+            " {name}() only takes STRING/CHAR/VARCHAR/BINARY types as first argument, got {given}"
+        )));
+    }
     let given = text_or_binary(&call);
     let measure = if given == Binary { |bytes: &str| bytes.chars().count() } else { of_text };
     call.converts(1, &[given])?.returns(Int, move |row| measure(row.text(0)))
@@ -143,11 +151,26 @@ fn substring(call: Call) -> Result<Expr> {
 }
 
 fn substring_index(call: Call) -> Result<Expr> {
-    call.takes(&[String, String, Int])?
-        .returns(String, |row| Value::from(text::up_to_delimiter(row.text(0), row.text(1), row.int(2))))
+    call.takes(&[String, String, Int])?.returns(String, |row| {
+        let (whole, delimiter, count) = (row.text(0), row.text(1), row.int(2));
+        Value::from(match text::nth_delimiter(whole, delimiter, count) {
+            _ if delimiter.is_empty() || count == 0 => "",
+            None => whole,
+            Some(start) if count > 0 => &whole[..start],
+            // `GenericUDFSubstringIndex` steps over one character, however long the delimiter is.
+            Some(start) => text::split_at(&whole[start..], 1).1,
+        })
+    })
 }
 
 fn trim(call: Call, cut: fn(&str) -> &str) -> Result<Expr> {
+    if call.has(0, |it| !it.is_text()) {
+        return Err(call.wrong(format_args!(
+            "{} takes only STRING/CHAR/VARCHAR types. Found {}",
+            call.name,
+            primitive_name(call.type_of(0))
+        )));
+    }
     call.converts(1, &[String])?.returns(String, move |row| Value::from(cut(row.text(0))))
 }
 
@@ -155,10 +178,9 @@ fn pad(call: Call) -> Result<Expr> {
     let on_left = call.name == "lpad";
     call.require(1, "INT/SHORT/BYTE", |it| matches!(it, Int | SmallInt | TinyInt))?;
     call.converts(3, &[String, Int, String])?.returns_or_fails(String, move |row| match u64::try_from(row.int(1)) {
-        Ok(length) if !row.text(2).is_empty() || length <= row.text(0).chars().count() as u64 => {
-            Ok(text::pad(row.text(0), length, row.text(2), on_left)?.into())
-        }
-        _ => Ok(Value::Null),
+        _ if row.text(2).is_empty() => Ok(Value::Null),
+        Ok(length) => Ok(text::pad(row.text(0), length, row.text(2), on_left)?.into()),
+        Err(_) => Err(Error::not_simulated("padding to a negative length, on which Hive fails")),
     })
 }
 
@@ -173,8 +195,8 @@ fn replace(call: Call) -> Result<Expr> {
 
 /// From 1, or 0 if it is not there.
 fn position(text: &str, wanted: &str, from: i64) -> usize {
-    let start = usize::try_from(from - 1).ok().filter(|&start| start == 0 || start < text.chars().count());
-    start.and_then(|start| text::find(text, wanted, start)).map_or(0, |found| found + 1)
+    let Ok(start) = usize::try_from(from - 1) else { return 0 };
+    if wanted.is_empty() { 1 } else { text::find(text, wanted, start).map_or(0, |found| found + 1) }
 }
 
 fn locate(call: Call) -> Result<Expr> {
@@ -187,6 +209,17 @@ fn locate(call: Call) -> Result<Expr> {
 fn find_in_set(call: Call) -> Result<Expr> {
     let place = |row: &Row| row.text(1).split(',').position(|item| item == row.text(0)).map_or(0, |found| found + 1);
     call.takes(&[String, String])?.returns(Int, place)
+}
+
+fn field(call: Call) -> Result<Expr> {
+    let call = call.counted(2..=usize::MAX)?;
+    if call.args.iter().any(|arg| arg.data_type != *call.type_of(0) || arg.data_type.is_nested()) {
+        return Err(call.not_simulated("of values of several types"));
+    }
+    call.returns_with_nulls(Int, |row| {
+        let wanted = row.value(0);
+        Ok((1..row.arity()).find(|&index| !wanted.is_null() && row.value(index) == wanted).unwrap_or(0).into())
+    })
 }
 
 fn element(call: Call) -> Result<Expr> {

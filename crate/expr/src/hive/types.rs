@@ -9,8 +9,9 @@ use crate::Meeting;
 /// `TypeInfoUtils.implicitConvertible`, by which a function that is called by reflection finds its method.
 pub fn accepts(given: &DataType, wanted: &DataType) -> bool {
     match wanted {
-        String => given.is_text() || given.is_numeric() || given.is_temporal(),
-        Double => given.is_text() || given.is_numeric(),
+        String | Varchar(_) | Char(_) => given.is_text() || given.is_numeric() || given.is_temporal(),
+        Double | Decimal(..) => given.is_text() || given.is_numeric() && (*wanted == Double || !given.is_float()),
+        Float => given.as_decimal().is_some(),
         _ => given.is_integer() && given.integer_bits() <= wanted.integer_bits(),
     }
 }
@@ -35,17 +36,8 @@ pub fn common_type(a: &DataType, b: &DataType, meeting: Meeting) -> Option<DataT
     Some(match (a, b) {
         (Null, other) | (other, Null) => other.clone(),
         _ if a == b => a.clone(),
-        (Varchar(x) | Char(x), Varchar(y) | Char(y)) => {
-            if both(|it| matches!(it, Char(_))) {
-                Char(*x.max(y))
-            } else {
-                Varchar(*x.max(y))
-            }
-        }
-        (Array(x), Array(y)) => DataType::array(common_type(x, y, meeting)?),
-        (Map(key_x, x), Map(key_y, y)) => {
-            DataType::map(common_type(key_x, key_y, meeting)?, common_type(x, y, meeting)?)
-        }
+        (Varchar(x), Varchar(y)) => Varchar(*x.max(y)),
+        (Char(x), Char(y)) => Char(*x.max(y)),
         (Struct(x), Struct(y)) if x.len() == y.len() => {
             let field =
                 |(x, y): (&Field, &Field)| Some(Field::new(&x.name, common_type(&x.data_type, &y.data_type, meeting)?));
@@ -57,8 +49,10 @@ pub fn common_type(a: &DataType, b: &DataType, meeting: Meeting) -> Option<DataT
         _ if both(DataType::is_temporal) => Timestamp,
         _ => match (meeting, either(DataType::is_text), either(DataType::is_temporal)) {
             (Meeting::Comparison, Some(_), Some(temporal)) => temporal.clone(),
-            (Meeting::Comparison, ..) => Double,
-            (Meeting::Branches, Some(_), _) => String,
+            (Meeting::Comparison, ..) if either(|it| matches!(it, Binary | MonthInterval | TimeInterval)).is_none() => {
+                Double
+            }
+            (Meeting::Branches, Some(text), _) if accepts(a, &String) && accepts(b, &String) => text.clone(),
             _ => return None,
         },
     })

@@ -55,8 +55,10 @@ impl<'a> Row<'a> {
     }
 }
 
+type OfRow = dyn Fn(&Row) -> Result<Value>;
+
 /// Unless `sees_nulls`, a NULL argument gives NULL without a call.
-pub fn by_row(name: &str, result: &DataType, sees_nulls: bool, compute: Box<dyn Fn(&Row) -> Result<Value>>) -> Kernel {
+pub fn by_row(name: &str, result: &DataType, sees_nulls: bool, compute: Box<OfRow>) -> Kernel {
     let result = result.clone();
     let kernel = Kernel::new(name, move |args, rows| {
         let mut builder = ColumnBuilder::new(&result);

@@ -9,7 +9,7 @@ use regex_lite::{Captures, Regex};
 
 use super::text::check_size;
 
-const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+pub const LINE_BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 pub struct JavaRegex {
     regex: Regex,

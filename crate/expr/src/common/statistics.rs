@@ -1,0 +1,39 @@
+//! Statistics of a whole group's values.
+
+/// Sums of products of distances from the means, by Welford's method.
+#[derive(Default)]
+pub struct CoMoments {
+    pub count: f64,
+    pub xy: f64,
+    xx: f64,
+    yy: f64,
+}
+
+impl CoMoments {
+    pub fn of(xs: &[f64], ys: &[f64]) -> Self {
+        let (mut sums, mut mean_x, mut mean_y) = (Self::default(), 0.0, 0.0);
+        for (x, y) in xs.iter().zip(ys) {
+            let (gap_x, gap_y) = (x - mean_x, y - mean_y);
+            sums.count += 1.0;
+            mean_x += gap_x / sums.count;
+            mean_y += gap_y / sums.count;
+            sums.xy += gap_x * (y - mean_y);
+            sums.xx += gap_x * (x - mean_x);
+            sums.yy += gap_y * (y - mean_y);
+        }
+        sums
+    }
+
+    /// `None` if either side does not vary.
+    pub fn correlation(&self) -> Option<f64> {
+        (self.xx != 0.0 && self.yy != 0.0).then(|| self.xy / self.xx.sqrt() / self.yy.sqrt())
+    }
+}
+
+/// Interpolates between the two nearest values. `fraction` is from 0 to 1.
+pub fn percentile(sorted: &[i64], fraction: f64) -> Option<f64> {
+    let position = sorted.len().checked_sub(1)? as f64 * fraction;
+    let (lower, higher) = (position.floor(), position.ceil());
+    let (below, above) = (*sorted.get(lower as usize)? as f64, *sorted.get(higher as usize)? as f64);
+    Some(if below == above { below } else { (higher - position) * below + (position - lower) * above })
+}
