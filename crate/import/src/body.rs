@@ -24,6 +24,10 @@ pub fn read<'a>(header: &Header<'a>) -> Result<Vec<Cells<'a>>, Fault> {
         if row.cells.len() < named || row.extent() > width {
             return Err(uneven(&row, named, header));
         }
+        if named > 1 && row.cells.iter().zip(&header.names).all(|(cell, name)| cell.text == **name) {
+            let message = "the column names appear again, as when two files are joined. Delete this line.".into();
+            return Err(Fault { offset: row.offset, message });
+        }
         for (place, column) in columns.iter_mut().enumerate() {
             column.push(row.cells.get_mut(place).map(take_value).unwrap_or_default());
         }

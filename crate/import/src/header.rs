@@ -1,7 +1,8 @@
 //! Finds the separator and the row of column names, below any title.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::cells::has_no_value;
 use crate::rows::{Cell, Row, Rows};
 use crate::{Fault, judge};
 
@@ -26,16 +27,17 @@ impl<'a> Header<'a> {
     /// In lower case. A column without a name is `_c` and its place from 0, as in Hive. A second `x` is `x_2`.
     pub fn unique_names(&self) -> Vec<String> {
         let written: Vec<String> = self.names.iter().map(|name| name.to_lowercase()).collect();
-        let reserved: HashSet<&String> = written.iter().collect();
-        let mut taken = HashSet::new();
+        let mut taken: BTreeSet<String> = written.iter().cloned().collect();
+        let mut copies: BTreeMap<String, usize> = BTreeMap::new();
         let unique = |(place, name): (usize, &String)| {
             let base = if name.is_empty() { format!("_c{place}") } else { name.clone() };
-            let (mut unique, mut copy) = (base.clone(), 1);
-            while taken.contains(&unique) || unique != *name && reserved.contains(&unique) {
-                copy += 1;
+            let is_free = if name.is_empty() { taken.insert(base.clone()) } else { !copies.contains_key(name) };
+            let mut unique = base.clone();
+            let copy = copies.entry(name.clone()).or_insert(1);
+            while !is_free && !taken.insert(unique.clone()) {
+                *copy += 1;
                 unique = format!("{base}_{copy}");
             }
-            taken.insert(unique.clone());
             unique
         };
         written.iter().enumerate().map(unique).collect()
@@ -124,20 +126,26 @@ impl<'a> Sample<'a> {
         let is_remark = |row: &Row| row.cells[0].text.starts_with('#') && row.cells.len() != width;
         let Some(titles) = self.rows.iter().position(|it| !is_narrow(&it.row) && !is_remark(&it.row)) else { return 0 };
         let (above, header, below) = (&self.rows[..titles], &self.rows[titles], &self.rows[titles + 1..]);
-        if header.row.cells.iter().all(|cell| judge::is_typed(&cell.text)) {
-            return 0;
-        }
-        let heads_values = |(column, name): (usize, &Cell)| {
-            let values = below.iter().filter_map(|it| it.row.cells.get(column)).filter(|cell| !cell.text.is_empty());
-            let mut values = values.map(|cell| judge::is_typed(&cell.text)).peekable();
-            !judge::is_typed(&name.text) && !name.text.is_empty() && values.peek().is_some() && values.all(|is| is)
-        };
-        let has_only_names = !header.row.cells.iter().any(|cell| judge::is_typed(&cell.text));
-        let is_prose = above.iter().all(|it| it.row.extent() == 1 || is_remark(&it.row));
-        let is_header = if header.row.cells.iter().enumerate().any(heads_values) {
-            is_prose || header.follows_gap || has_only_names && above.iter().all(|it| it.row.extent() * 2 <= extent)
+        let is_name = |cell: &Cell| !has_no_value(&cell.text) && !judge::is_typed(&cell.text);
+        let heads_values = header.row.cells.iter().enumerate().any(|(column, name)| {
+            let cells = below.iter().filter_map(|it| it.row.cells.get(column));
+            let mut values = cells.filter(|cell| !has_no_value(&cell.text)).peekable();
+            is_name(name) && values.peek().is_some() && values.all(|cell| judge::is_typed(&cell.text))
+        });
+        let has_no_values = !header.row.cells.iter().any(|cell| judge::is_typed(&cell.text));
+        let has_all_names = header.row.cells.iter().take(extent).all(is_name);
+        let all_above = |test: &dyn Fn(&Row) -> bool| above.iter().all(|it| test(&it.row) || is_remark(&it.row));
+        let is_prose = all_above(&|row| row.extent() == 1);
+        let is_header = if !header.row.cells.iter().any(is_name) {
+            false
+        } else if header.follows_gap {
+            is_prose || has_no_values || heads_values
+        } else if above.iter().any(|it| it.row.cells.len() == width) {
+            // Padded rows may as well be a header with unnamed columns, and rows with nothing in those.
+            titles == 1 && is_prose && has_all_names && (heads_values || extent > 2)
         } else {
-            header.follows_gap && (is_prose || has_only_names) || above.iter().all(|it| is_remark(&it.row))
+            all_above(&|_| false)
+                || heads_values && (is_prose || has_no_values && all_above(&|row| row.extent() * 2 <= extent))
         };
         if is_header { titles } else { 0 }
     }

@@ -43,7 +43,10 @@ pub fn missing_header(names: &[String], columns: &[Typed]) -> Option<String> {
     let are_places = named().count() > 1 && named().enumerate().all(|(place, (name, _))| name.parse() == Ok(place));
     let typed = || named().filter(|(_, typed)| typed.data_type.is_numeric() || typed.data_type.is_temporal());
     let (name, _) = typed().next().filter(|_| !are_places && typed().all(is_value))?;
-    Some(format!("`{name}` looks like a value, not a column's name. Add a line of column names above this one."))
+    Some(format!(
+        "`{name}` looks like a value, not a column's name. Add a line of column names above this one or, if it is a \
+         name, start it with a letter."
+    ))
 }
 
 /// The first text of the last row, if it is a word for a total.

@@ -42,6 +42,7 @@ fn quotes_keep_separators_line_breaks_and_spaces() {
 #[test]
 fn names_are_lower_case_and_unique() {
     let names = "_c0:int|größe (cm):int|도시:int|x:int|x_3:int|x_2:int";
+    assert_eq!(table(",_c0\n1,2\n")[0], "_c0_2:int|_c0:int");
     assert_eq!(table(",GRÖßE (cm),도시,X,x,x_2\n1,2,3,4,5,6\n")[0], names);
 }
 
@@ -55,6 +56,20 @@ fn years_and_places_can_be_names() {
 fn a_header_with_unnamed_columns_is_no_title() {
     assert_eq!(table("id,,\n1,a,b\n2,c,d\n"), ["id:int|_c1:string|_c2:string", "1|a|b", "2|c|d"]);
     assert_eq!(table("name,\nAnn,5\nBo,6\n"), ["name:string|_c1:int", "Ann|5", "Bo|6"]);
+}
+
+#[test]
+fn sparse_rows_are_no_title() {
+    assert_eq!(table("a,b,,\nx,y,,\nu,v,n,note\nq,r,,5\n")[1..], ["x|y|∅|∅", "u|v|n|note", "q|r|∅|5"]);
+    assert_eq!(table("name,,\nAnn,,\nBo,x,none\nCy,y,5\n")[1..], ["Ann|∅|∅", "Bo|x|∅", "Cy|y|5"]);
+}
+
+#[test]
+fn a_padded_title_is_skipped_above_text_too() {
+    assert_eq!(
+        table("Staff,,\nname,city,job\nAnn,Oslo,cook\n"),
+        ["name:string|city:string|job:string", "Ann|Oslo|cook"]
+    );
 }
 
 #[test]
