@@ -90,7 +90,7 @@ pub fn to_double(value: i128, scale: u8) -> f64 {
 
 /// The double as it prints, rounded to `scale`.
 pub fn from_double(value: f64, scale: u8) -> Option<i128> {
-    parse(&format!("{value:e}"), scale)
+    parse(&crate::number::spell_double(value), scale)
 }
 
 /// The fewest big-endian bytes that hold the value in two's complement, as Java's `BigInteger.toByteArray`.

@@ -1,6 +1,7 @@
 //! Floating-point numbers as Java orders, prints and parses them.
 
-use std::fmt::LowerExp;
+use std::fmt::{Display, LowerExp};
+use std::str::FromStr;
 
 /// An integer that orders as the float does, with NaN last and -0.0 the same as 0.0.
 pub fn float_order(value: f64) -> i64 {
@@ -21,16 +22,28 @@ pub fn spell_float(value: f32) -> String {
 /// Java writes plain digits from 10^-3 up to 10^7, and an exponent outside that.
 const PLAIN: std::ops::Range<f64> = 1e-3..1e7;
 
-fn spell_digits(value: f64, shortest: impl LowerExp + std::fmt::Display, bits: u32) -> String {
+fn spell_digits<T: LowerExp + Display + FromStr + PartialEq>(value: f64, shortest: T, bits: u32) -> String {
     let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
+    // Of two shortest spellings that are equally near, Java takes the even one. Rust does when told the places.
+    let settle = |digits: String, to_places: &dyn Fn(usize) -> String| {
+        let places = digits.split_once('.').map_or(0, |(_, fraction)| fraction.find('e').unwrap_or(fraction.len()));
+        let may_tie = digits.len() as u32 > bits / 4;
+        may_tie
+            .then(|| to_places(places))
+            .filter(|even| even.parse().is_ok_and(|it: T| it == shortest))
+            .unwrap_or(digits)
+    };
     if value.is_nan() {
         "NaN".into()
     } else if value.is_infinite() {
         if value < 0.0 { "-Infinity" } else { "Infinity" }.into()
     } else if value == 0.0 || PLAIN.contains(&value.abs()) {
-        with_point(&shortest.to_string())
+        with_point(&settle(shortest.to_string(), &|places| format!("{shortest:.places$}")))
     } else {
-        let scientific = large_whole(value, bits).map_or_else(|| format!("{shortest:e}"), |whole| format!("{whole:e}"));
+        let scientific = match large_whole(value, bits) {
+            Some(whole) => format!("{whole:e}"),
+            None => settle(format!("{shortest:e}"), &|places| format!("{shortest:.places$e}")),
+        };
         let (digits, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
         format!("{}E{exponent}", with_point(digits))
     }
@@ -70,7 +83,7 @@ pub(crate) fn integer_length(value: i64) -> u32 {
 }
 
 /// `Double.parseDouble` and `Float.parseFloat`, but for hexadecimal.
-pub fn parse_float<T: std::str::FromStr>(text: &str) -> Option<T> {
+pub fn parse_float<T: FromStr>(text: &str) -> Option<T> {
     let text = text.trim_matches(|character| character <= ' ');
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if unsigned.starts_with(char::is_alphabetic) {

@@ -47,11 +47,24 @@ impl<'a> Env<'a> {
     }
 
     pub fn cast(&self, value: Expr, to: &DataType) -> Result<Expr> {
+        self.convert(value, to, Semantics::cast)
+    }
+
+    pub fn coerce(&self, value: Expr, to: &DataType) -> Result<Expr> {
+        self.convert(value, to, Semantics::coerce)
+    }
+
+    fn convert(
+        &self,
+        value: Expr,
+        to: &DataType,
+        by: impl Fn(&'static dyn Semantics, Expr, &DataType) -> Result<Expr>,
+    ) -> Result<Expr> {
         let range = value.range;
         match &value.data_type {
             same if same == to => Ok(value),
             DataType::Null => Ok(Expr::null(to.clone()).at(range)),
-            _ => self.semantics.cast(value, to).map(|expr| expr.at(range)).map_err(|error| error.at(range)),
+            _ => by(self.semantics, value, to).map(|expr| expr.at(range)).map_err(|error| error.at(range)),
         }
     }
 
@@ -111,7 +124,7 @@ impl Call<'_> {
     }
 
     fn cast_each<'t>(self, types: impl Iterator<Item = &'t DataType>) -> Result<Self> {
-        let args = self.args.into_iter().zip(types).map(|(arg, to)| self.env.cast(arg, to)).collect::<Result<_>>()?;
+        let args = self.args.into_iter().zip(types).map(|(arg, to)| self.env.coerce(arg, to)).collect::<Result<_>>()?;
         Ok(Self { args, ..self })
     }
 

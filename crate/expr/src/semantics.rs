@@ -20,8 +20,13 @@ pub trait Semantics: Sync {
     /// `INTERVAL value unit [TO last_unit]`, with the units in lower case and singular.
     fn interval(&self, value: Expr, unit: &str, last_unit: Option<&str>) -> Result<Expr>;
 
-    /// CAST. Implicit conversions use it too, once `accepts` or `common_type` has allowed them.
+    /// CAST, and the conversions that a statement adds to make its columns fit.
     fn cast(&self, value: Expr, to: &DataType) -> Result<Expr>;
+
+    /// Converts a function's argument, once `accepts` or `common_type` has allowed it.
+    fn coerce(&self, value: Expr, to: &DataType) -> Result<Expr> {
+        self.cast(value, to)
+    }
 
     /// Whether a value may be passed where a function takes another type.
     fn accepts(&self, given: &DataType, wanted: &DataType) -> bool;

@@ -1,7 +1,7 @@
 //! Exact arithmetic on decimals of different scales. `None` is an overflow or a division by zero.
 
 use arrow_buffer::i256;
-use partlab_columns::decimal::{divide, rescale};
+use partlab_columns::decimal::{MAX_PRECISION, divide, fit, rescale};
 
 /// The scales of two operands and of their result, which is rounded half away from zero.
 #[derive(Clone, Copy)]
@@ -39,12 +39,17 @@ impl Scales {
         self.add(a, b.checked_neg()?)
     }
 
+    /// Overflows unless a decimal can hold the whole product, before it is rounded.
     pub fn multiply(self, a: i128, b: i128) -> Option<i128> {
-        let scale = self.left + self.right;
-        match a.checked_mul(b) {
-            Some(product) => rescale(product, scale, self.result),
-            None => divide(i256::from_i128(a) * i256::from_i128(b), i256::ONE, self.result - scale),
+        let (mut scale, most) = (self.left + self.right, i32::from(MAX_PRECISION));
+        if let Some(product) = a.checked_mul(b).and_then(|it| fit(it, MAX_PRECISION)).filter(|_| scale <= most) {
+            return rescale(product, scale, self.result);
         }
+        let (mut product, ten) = (i256::from_i128(a) * i256::from_i128(b), i256::from_i128(10));
+        while scale > 0 && product % ten == i256::ZERO {
+            (product, scale) = (product / ten, scale - 1);
+        }
+        rescale(fit(product.to_i128()?, MAX_PRECISION).filter(|_| scale <= most)?, scale, self.result)
     }
 
     pub fn divide(self, a: i128, b: i128) -> Option<i128> {

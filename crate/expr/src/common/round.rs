@@ -1,6 +1,7 @@
 //! Rounding to a number of decimal places, as Java's `BigDecimal` does it. Places may be negative.
 
 use partlab_columns::decimal::rescale;
+use partlab_columns::number::spell_double;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounding {
@@ -52,10 +53,10 @@ impl Rounding {
     }
 }
 
-/// The unscaled value and the scale of a finite double's shortest spelling.
+/// The unscaled value and the scale of a finite double as it prints.
 pub fn printed_digits(value: f64) -> Option<(i128, i32)> {
-    let printed = format!("{value:e}");
-    let (digits, exponent) = printed.split_once('e')?;
+    let printed = spell_double(value);
+    let (digits, exponent) = printed.split_once('E').unwrap_or((&printed, "0"));
     let fraction = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
     Some((digits.replace('.', "").parse().ok()?, fraction - exponent.parse::<i32>().ok()?))
 }

@@ -30,10 +30,24 @@ impl CoMoments {
     }
 }
 
-/// Interpolates between the two nearest values. `fraction` is from 0 to 1.
+/// Interpolates between the two nearest values. `None` unless `fraction` is from 0 to 1.
 pub fn percentile(sorted: &[i64], fraction: f64) -> Option<f64> {
-    let position = sorted.len().checked_sub(1)? as f64 * fraction;
+    let position = sorted.len().checked_sub(1).filter(|_| (0.0..=1.0).contains(&fraction))? as f64 * fraction;
     let (lower, higher) = (position.floor(), position.ceil());
     let (below, above) = (*sorted.get(lower as usize)? as f64, *sorted.get(higher as usize)? as f64);
     Some(if below == above { below } else { (higher - position) * below + (position - lower) * above })
+}
+
+/// Spreads each distinct value's rows evenly back to the value before it (Hive's `NumericHistogram.quantile`).
+pub fn histogram_quantile(sorted: &[f64], fraction: f64) -> Option<f64> {
+    let total = (fraction > 0.0 && fraction < 1.0).then_some(sorted.len() as f64)?;
+    let (mut below, mut previous) = (0.0, None);
+    for bin in sorted.chunk_by(PartialEq::eq) {
+        let (value, count) = (bin[0], bin.len() as f64);
+        if (below + count) / total >= fraction {
+            return Some(previous.map_or(value, |from| from + (fraction * total - below) * (value - from) / count));
+        }
+        (below, previous) = (below + count, Some(value));
+    }
+    None
 }

@@ -42,15 +42,31 @@ pub fn pad(text: &str, length: u64, filler: &str, on_left: bool) -> Result<Compa
     Ok(if on_left { filling.chain(kept.chars()).collect() } else { kept.chars().chain(filling).collect() })
 }
 
-pub fn replace(text: &str, old: &str, new: &str) -> Result<String> {
+pub fn replace(text: &str, old: &str, new: &str) -> Result<CompactString> {
     check_size(text.matches(old).count() as u64 * new.len() as u64)?;
-    Ok(text.replace(old, new))
+    Ok(text.replace(old, new).into())
 }
 
 /// Swaps each character of `from` for the one at its place in `to`, or drops it if there is none.
 pub fn translate(text: &str, from: &str, to: &str) -> CompactString {
     let swap = |character| from.chars().position(|it| it == character).map_or(Some(character), |at| to.chars().nth(at));
     text.chars().filter_map(swap).collect()
+}
+
+/// Runs a function of texts as Java would, counting UTF-16 units. Half of a surrogate pair comes out as `?`.
+pub fn in_utf16<const N: usize>(
+    texts: [&str; N],
+    compute: impl Fn([&str; N]) -> Result<CompactString>,
+) -> Result<CompactString> {
+    // Each half of a pair stands in as a character of the last plane, where then no other is left.
+    const STAND_INS: u32 = 0x10_0000;
+    if texts.iter().all(|text| text.bytes().all(|byte| byte < 0xF0)) {
+        return compute(texts);
+    }
+    let stand_in = |unit: u16| char::from_u32(unit.into()).or(char::from_u32(STAND_INS + u32::from(unit)));
+    let units: [String; N] = texts.map(|text| text.encode_utf16().filter_map(stand_in).collect());
+    let result = compute(units.each_ref().map(String::as_str))?;
+    Ok(char::decode_utf16(result.chars().map(|it| it as u16)).map(|it| it.unwrap_or('?')).collect())
 }
 
 /// Where the `count`th delimiter starts, in bytes. A negative count is from the end, and delimiters may overlap.

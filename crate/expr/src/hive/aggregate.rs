@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use arrow_buffer::i256;
 use hashbrown::HashSet;
+use partlab_columns::Column;
 use partlab_columns::DataType::{self, *};
 use partlab_columns::decimal::{self, MAX_PRECISION};
-use partlab_columns::{Column, Value};
 use partlab_report::{Error, Result};
 
 use super::types::accepts;
-use super::wording::{failed, type_list};
-use crate::common::statistics::{self, CoMoments};
+use super::wording::failed;
+use crate::common::statistics::CoMoments;
 use crate::kernel::Number;
 use crate::semantics::Definitions;
 use crate::{Aggregate, Call, Fold, Function};
@@ -31,7 +31,6 @@ pub const FUNCTIONS: Definitions = &[
     ("covar_samp", Function::Aggregate(|call| paired(call, |sums| per_row(sums.xy, sums.count, SAMPLE)))),
     ("corr", Function::Aggregate(|call| paired(call, CoMoments::correlation))),
     ("collect_list collect_set", Function::Aggregate(collect)),
-    ("percentile", Function::Aggregate(percentile)),
 ];
 
 /// How many rows a variance leaves out of its divisor.
@@ -42,11 +41,11 @@ fn per_row(total: f64, count: f64, left_out: f64) -> Option<f64> {
     (count > left_out).then(|| total / (count - left_out))
 }
 
-fn of(call: Call, fold: Fold, data_type: DataType) -> Aggregate {
+pub fn of(call: Call, fold: Fold, data_type: DataType) -> Aggregate {
     Aggregate { fold, non_null_args: call.args.len(), args: call.args, data_type }
 }
 
-fn refused(why: impl std::fmt::Display) -> Error {
+pub fn refused(why: impl std::fmt::Display) -> Error {
     failed(format_args!("UDFArgumentTypeException {why}"))
 }
 
@@ -132,29 +131,4 @@ fn collect(call: Call) -> Result<Aggregate> {
         Ok(rows[0].values().filter(|value| keeps_repeats || seen.insert(value.clone())).collect())
     };
     Ok(of(call, Fold::Rows(Rc::new(finish)), data_type))
-}
-
-fn percentile(mut call: Call) -> Result<Aggregate> {
-    let result = if call.has(1, |it| matches!(it, Array(_))) { DataType::array(Double) } else { Double };
-    let is_number = |it: &DataType| accepts(&it.item().unwrap_or(it.clone()), &Double);
-    if call.args.len() != 2 || !call.has(0, DataType::is_integer) || !call.has(1, is_number) {
-        let (class, given) = ("org.apache.hadoop.hive.ql.udf.UDAFPercentile", type_list(&call.args));
-        return Err(failed(format_args!(
-            "NoMatchingMethodException No matching method for class {class} with ({given})"
-        )));
-    }
-    call.args[1] = call.env.cast(call.args[1].clone(), &result)?;
-    let finish = |rows: Vec<Column>| {
-        let mut sorted = i64::read(&rows[0]).to_vec();
-        sorted.sort_unstable();
-        let at = |fraction: &Value| match fraction.as_float() {
-            Some(fraction @ 0.0..=1.0) => Ok(Value::from(statistics::percentile(&sorted, fraction))),
-            _ => Err(failed("Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask")),
-        };
-        match rows[1].values().next() {
-            Some(Value::List(fractions)) => fractions.iter().map(at).collect(),
-            fraction => fraction.as_ref().map_or(Ok(Value::Null), at),
-        }
-    };
-    Ok(of(call, Fold::Rows(Rc::new(finish)), result))
 }

@@ -6,6 +6,7 @@ use partlab_columns::decimal::{self, MAX_PRECISION};
 use partlab_columns::time::add_months;
 use partlab_report::Result;
 
+use super::literal::by_own_digits;
 use super::types::wider;
 use super::wording::method_failed;
 use crate::Function::Scalar;
@@ -69,15 +70,9 @@ impl<W: Fn(i64, i64) -> Option<i64> + 'static, F: Fn(f64, f64) -> Option<f64> + 
         }
     }
 
-    fn on_decimals(self, call: Call) -> Result<Expr> {
-        // A whole constant counts by its digits (`TypeCheckProcFactory`).
-        let size_of = |arg: &Expr| {
-            let (precision, scale) = match arg.as_literal() {
-                Some(&Value::Int(value)) => (decimal::digits(value.into()), 0),
-                _ => arg.data_type.as_decimal().unwrap_or_default(),
-            };
-            (precision.into(), scale.into())
-        };
+    fn on_decimals(self, mut call: Call) -> Result<Expr> {
+        call.args = call.args.into_iter().map(by_own_digits).collect();
+        let size_of = |arg: &Expr| arg.data_type.as_decimal().map_or((0, 0), |(p, s)| (p.into(), s.into()));
         let (left, right) = (size_of(&call.args[0]), size_of(&call.args[1]));
         let (precision, scale) = within_limit((self.size)(left, right));
         let (scales, exact) = (Scales { left: left.1, right: right.1, result: scale.into() }, self.exact);

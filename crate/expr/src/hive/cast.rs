@@ -14,11 +14,22 @@ use crate::{Expr, Kernel};
 const NAME: &str = "cast";
 
 pub fn cast(value: Expr, to: &DataType) -> Result<Expr> {
+    // These casts are called by reflection, which passes any decimal as a `decimal(38,18)`.
+    let by_reflection = to.is_integer() || to.is_float() || matches!(to, String | Boolean);
+    match value.data_type {
+        Decimal(precision, scale) if by_reflection && (scale > 18 || precision - scale > 20) => {
+            coerce(coerce(value, &Decimal(38, 18))?, to)
+        }
+        _ => coerce(value, to),
+    }
+}
+
+pub fn coerce(value: Expr, to: &DataType) -> Result<Expr> {
     let from = value.data_type.clone();
     if from == *to {
         return Ok(value);
     }
-    check(&from, to)?;
+    check(&value, to)?;
     let is_calendar_made = to.is_temporal() && !from.is_temporal() && from != Null;
     let target = to.clone();
     let kernel = between_numbers(&from, to)
@@ -27,8 +38,10 @@ pub fn cast(value: Expr, to: &DataType) -> Result<Expr> {
     Ok(if is_calendar_made { from_day(FIRST_DAY, result) } else { result })
 }
 
-fn check(from: &DataType, to: &DataType) -> Result<()> {
-    let refused = |why| Err(wrong_value(from, why));
+fn check(value: &Expr, to: &DataType) -> Result<()> {
+    let from = &value.data_type;
+    let refused =
+        |why| Err(wrong_value(value.as_literal().and_then(|it| spell(it, from)).unwrap_or(from.to_string()), why));
     match (from, to) {
         (Null, _) => Ok(()),
         _ if !is_castable(from, to) => Err(failed(format_args!("SemanticException Cannot convert {from} to {to}"))),
@@ -138,5 +151,5 @@ fn seconds_to_timestamp(nanos: Option<i128>) -> Result<Value> {
 }
 
 fn convert_part(part: &Value, from: &DataType, to: &DataType) -> Result<Value> {
-    Ok(cast(Expr::literal(part.clone(), from.clone()), to)?.evaluate(&crate::Batch::new(1))?.value(0))
+    Ok(coerce(Expr::literal(part.clone(), from.clone()), to)?.evaluate(&crate::Batch::new(1))?.value(0))
 }

@@ -35,7 +35,7 @@ fn unify_items<'a>(mut call: Call<'a>, first: usize, step: usize, role: &str) ->
     })?;
     let common = if common == Null { String } else { common };
     for index in places {
-        call.args[index] = call.env.cast(call.args[index].clone(), &common)?;
+        call.args[index] = call.env.coerce(call.args[index].clone(), &common)?;
     }
     Ok((call, common))
 }

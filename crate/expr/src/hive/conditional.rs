@@ -116,7 +116,7 @@ fn null_if(call: Call) -> Result<Expr> {
         _ => {}
     }
     // The second is converted to the type of the first, so 7 equals 7.5.
-    call.args[1] = call.env.cast(call.args[1].clone(), call.type_of(0))?;
+    call.args[1] = call.env.coerce(call.args[1].clone(), call.type_of(0))?;
     logic::null_if(call)
 }
 

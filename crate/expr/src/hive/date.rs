@@ -6,6 +6,7 @@ use partlab_columns::time::{self, DAY, HOUR, MINUTE, SECOND};
 use partlab_report::{Error, Result};
 use partlab_warehouse::file_format::parse_date;
 
+use super::types::accepts;
 use super::wording::primitive_name;
 use crate::Function::Scalar;
 use crate::common::calendar::{self, FIRST_DAY, GREGORIAN, Period, from_day};
@@ -57,11 +58,11 @@ pub fn dated<'a>(mut call: Call<'a>, types: &[DataType]) -> Result<Call<'a>> {
             Date | Timestamp => {
                 call.require(index, "STRING_GROUP, DATE_GROUP", |it| it.is_text() || it.is_temporal())?
             }
-            Int => call.require(index, "INT/SHORT/BYTE", |it| matches!(it, Int | SmallInt | TinyInt))?,
+            Int => call.require(index, "INT/SHORT/BYTE", |it| accepts(it, &Int))?,
             _ => call.require(index, "STRING_GROUP", DataType::is_text)?,
         }
-        if *wanted == Date && call.has(index, DataType::is_text) {
-            // Unlike a cast, these do not take a `T` before the time.
+        if *wanted == Date && !matches!(call.name, "datediff" | "add_months") && call.has(index, DataType::is_text) {
+            // Unlike a cast, most do not take a `T` before the time.
             let kernel = by_row("date", &Date, false, Box::new(|row| Ok(parse_date(row.text(0)).into())));
             call.args[index] = from_day(FIRST_DAY, kernel.of(vec![call.args[index].clone()], Date));
         }
@@ -111,12 +112,8 @@ fn interval_field(call: Call) -> Result<Expr> {
 }
 
 fn add_days(call: Call, sign: i64) -> Result<Expr> {
-    if call.has(1, |it| !matches!(it, Int | SmallInt | TinyInt)) {
-        let (name, given) = (call.name.to_uppercase(), primitive_name(call.type_of(1)));
-        return Err(
-            call.wrong(format_args!(" {name}() only takes TINYINT/SMALLINT/INT types as second argument, got {given}"))
-        );
-    }
+    call.only_takes(0, "STRING/TIMESTAMP/DATEWRITABLE", |it| it.is_text() || it.is_temporal())?;
+    call.only_takes(1, "TINYINT/SMALLINT/INT", |it| accepts(it, &Int))?;
     Ok(from_day(
         FIRST_DAY,
         dated(call, &[Date, Int])?.zips(Date, move |date: i64, days: i64| Some(date + sign * days))?,

@@ -46,7 +46,7 @@ fn format_all(call: Call) -> Result<Expr> {
     call.require(0, "STRING_GROUP", DataType::is_text)?;
     (1..call.args.len()).try_for_each(|index| call.require(index, "primitive", |it| !it.is_nested()))?;
     for arg in call.args.iter_mut().filter(|arg| arg.data_type.is_decimal()) {
-        *arg = call.env.cast(arg.clone(), &Double)?;
+        *arg = call.env.coerce(arg.clone(), &Double)?;
     }
     let types: Vec<_> = call.args.iter().map(|arg| arg.data_type.clone()).collect();
     call.returns_with_nulls(String, move |row| {

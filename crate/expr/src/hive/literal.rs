@@ -30,12 +30,25 @@ pub fn number(text: &str) -> Result<Expr> {
     number.ok_or_else(|| failed(format_args!("SemanticException [Error 10029]: Invalid numerical constant '{text}'")))
 }
 
-/// A decimal literal has no zeros at the end of its fraction: `1.50` is a `decimal(2,1)`. Past 38 digits it is rounded.
+/// Past 38 digits, the fraction is rounded.
 fn exact(digits: &str) -> Option<Expr> {
-    let at_scale =
-        |scale| Some(decimal::normalize(decimal::fit(decimal::parse(digits, scale)?, MAX_PRECISION)?, scale));
-    let (value, scale) = (0..=MAX_PRECISION).rev().find_map(at_scale)?;
-    Some(Expr::literal(value, DataType::Decimal(decimal::digits(value).max(scale), scale)))
+    let at_scale = |scale| Some(shortest(decimal::fit(decimal::parse(digits, scale)?, MAX_PRECISION)?, scale));
+    (0..=MAX_PRECISION).rev().find_map(at_scale)
+}
+
+/// A decimal literal has no zeros at the end of its fraction: `1.50` is a `decimal(2,1)`.
+fn shortest(value: i128, scale: u8) -> Expr {
+    let (value, scale) = decimal::normalize(value, scale);
+    Expr::literal(value, DataType::Decimal(decimal::digits(value).max(scale), scale))
+}
+
+/// In decimal arithmetic an exact constant counts by its digits, whatever type it was cast to.
+pub fn by_own_digits(operand: Expr) -> Expr {
+    match (operand.as_literal(), &operand.data_type) {
+        (Some(&Value::Int(value)), _) => shortest(value.into(), 0).at(operand.range),
+        (Some(&Value::Decimal(value)), &DataType::Decimal(_, scale)) => shortest(value, scale).at(operand.range),
+        _ => operand,
+    }
 }
 
 pub fn typed(data_type: &DataType, text: Expr, env: &Env) -> Result<Expr> {

@@ -6,7 +6,7 @@ use std::f64::consts::{E, LN_2, PI};
 use partlab_columns::DataType::{self, *};
 use partlab_columns::decimal::{self, MAX_PRECISION};
 use partlab_columns::{Column, Value};
-use partlab_report::Result;
+use partlab_report::{Error, Result};
 
 use super::arithmetic::number_type;
 use crate::Function::Scalar;
@@ -46,6 +46,7 @@ pub const FUNCTIONS: Definitions = &[
             call.takes(&[Int])?.maps(BigInt, |n: i64| (0..=20).contains(&n).then(|| (1..=n).product::<i64>()))
         }),
     ),
+    ("width_bucket", Scalar(width_bucket)),
     ("rand", Scalar(random)),
 ];
 
@@ -54,7 +55,7 @@ fn real(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
 }
 
 fn arc(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
-    call.takes(&[Double])?.maps(Double, move |x| Some(compute(x)).filter(|angle| !angle.is_nan()))
+    call.takes(&[Double])?.maps(Double, move |x: f64| (x.abs() <= 1.0 || x.is_nan()).then(|| compute(x)))
 }
 
 fn logarithm(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
@@ -137,6 +138,24 @@ fn round(call: Call, rounding: Rounding) -> Result<Expr> {
         Float | Double => call.zips(given, move |value, places| Some(rounding.double(value, bounded(places)))),
         _ => call.zips(given, move |value: i128, places| Some(rounding.exact(value, 0, bounded(places), 0)? as i64)),
     }
+}
+
+/// Which of `count` equal parts of a range a value is in, from 1. Outside the range it is 0 or `count + 1`.
+fn width_bucket(call: Call) -> Result<Expr> {
+    let call = call.counted(4..=4)?;
+    (0..4).try_for_each(|index| call.require(index, "NUMERIC_GROUP", DataType::is_numeric))?;
+    if (0..3).any(|index| call.has(index, |it| it.is_decimal() || *it == Float)) {
+        return Err(call.not_simulated("of decimals or floats"));
+    }
+    call.converts(4, &[Double, Double, Double, Int])?.returns_or_fails(Int, |row| {
+        let ([value, start, end], count) = ([0, 1, 2].map(|index| row.float(index)), row.int(3) as f64);
+        let (offset, width) = if start < end { (value - start, end - start) } else { (start - value, start - end) };
+        // Within this, doubles divide whole numbers as exactly as Hive's integers do.
+        if count < 1.0 || !(f64::MIN_POSITIVE..1e15).contains(&(width * count)) || value.is_nan() {
+            return Err(Error::not_simulated("width_bucket of an empty or huge range"));
+        }
+        Ok((((count * offset / width).floor() + 1.0).clamp(0.0, count + 1.0) as i64).into())
+    })
 }
 
 /// `UDFRand` seeds itself from the first row that it sees.

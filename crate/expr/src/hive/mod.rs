@@ -17,6 +17,7 @@ mod literal;
 mod math;
 mod parse;
 mod pattern;
+mod percentile;
 mod session;
 mod signature;
 mod string;
@@ -52,6 +53,7 @@ static FUNCTIONS: LazyLock<FunctionTable> = LazyLock::new(|| {
         hash::FUNCTIONS,
         math::FUNCTIONS,
         pattern::FUNCTIONS,
+        percentile::FUNCTIONS,
         session::FUNCTIONS,
         string::FUNCTIONS,
         window::FUNCTIONS,
@@ -81,6 +83,10 @@ impl Semantics for Hive {
 
     fn cast(&self, value: Expr, to: &DataType) -> Result<Expr> {
         cast::cast(value, to)
+    }
+
+    fn coerce(&self, value: Expr, to: &DataType) -> Result<Expr> {
+        cast::coerce(value, to)
     }
 
     fn accepts(&self, given: &DataType, wanted: &DataType) -> bool {

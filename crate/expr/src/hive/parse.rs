@@ -11,10 +11,11 @@ pub fn from_text(text: &str, to: &DataType) -> Result<Value> {
     Ok(match to {
         Boolean => (!["", "false", "no", "off", "0"].iter().any(|it| it.eq_ignore_ascii_case(text))).into(),
         Date => match parse_date(text) {
-            None => timestamp(&trimmed[..trimmed.find('.').unwrap_or(trimmed.len())])?
-                .map(|it| it.div_euclid(DAY))
-                .filter(|_| !trimmed.contains(['Z', '+']))
-                .into(),
+            None => timestamp(
+                trimmed.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix('.').unwrap_or(trimmed),
+            )?
+            .map(|it| it.div_euclid(DAY))
+            .into(),
             days => days.into(),
         },
         Timestamp => any_timestamp(trimmed)?.into(),

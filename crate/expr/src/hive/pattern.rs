@@ -43,6 +43,7 @@ fn with_regex(call: Call, result: DataType, compute: fn(&JavaRegex, &Row) -> Res
 }
 
 fn is_found(call: Call) -> Result<Expr> {
+    let call = Call { name: "regexp", ..call };
     (0..2).try_for_each(|index| call.require(index, "STRING_GROUP", DataType::is_text))?;
     with_regex(call.converts(2, &[String, String])?, Boolean, |regex, row| {
         Ok((!row.text(1).is_empty() && regex.is_found_in(row.text(0))?).into())
@@ -50,18 +51,22 @@ fn is_found(call: Call) -> Result<Expr> {
 }
 
 fn extract(call: Call) -> Result<Expr> {
-    with_regex(call.or_default(3, Expr::literal(1, Int)).takes(&[String, String, Int])?, String, |regex, row| {
-        let Some(groups) = regex.first_match(row.text(0))? else { return Ok("".into()) };
-        let group = usize::try_from(row.int(2)).ok().filter(|&group| group <= regex.groups());
-        let missing = || {
-            method_failed(
-                "UDFRegExpExtract",
-                format_args!("{},{}", row.text(0), row.text(1)),
-                format_args!("No group {}", row.int(2)),
-            )
-        };
-        Ok(groups.get(group.ok_or_else(missing)?).map(|it| it.as_str()).into())
-    })
+    with_regex(
+        call.takes_at_least(2, &[String, String, Int])?.or_default(3, Expr::literal(1, Int)),
+        String,
+        |regex, row| {
+            let Some(groups) = regex.first_match(row.text(0))? else { return Ok("".into()) };
+            let group = usize::try_from(row.int(2)).ok().filter(|&group| group <= regex.groups());
+            let missing = || {
+                method_failed(
+                    "UDFRegExpExtract",
+                    format_args!("{},{}", row.text(0), row.text(1)),
+                    format_args!("No group {}", row.int(2)),
+                )
+            };
+            Ok(groups.get(group.ok_or_else(missing)?).map(|it| it.as_str()).into())
+        },
+    )
 }
 
 fn replace(call: Call) -> Result<Expr> {

@@ -22,10 +22,10 @@ const LACKING: &str = "$sum0 aes_decrypt aes_encrypt assert_true_oom bloom_filte
     context_ngrams create_union current_authorizer current_groups current_user datetime_legacy_hybrid_calendar \
     enforce_constraint extract_union get_splits histogram_numeric in_bloom_filter in_file internal_interval \
     java_method likeall likeany logged_in_user mask mask_first_n mask_hash mask_last_n mask_show_first_n \
-    mask_show_last_n matchpath ngrams noop noopstreaming noopwithmap noopwithmapstreaming percentile_approx reflect \
+    mask_show_last_n matchpath ngrams noop noopstreaming noopwithmap noopwithmapstreaming reflect \
     reflect2 regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy \
     replicate_rows restrict_information_schema sentences sort_array_by soundex sq_count_check to_epoch_milli \
-    udftoboolean udftobyte udftodouble udftofloat udftointeger udftolong udftoshort udftostring version width_bucket \
+    udftoboolean udftobyte udftodouble udftofloat udftointeger udftolong udftoshort udftostring version \
     windowingtablefunction xpath xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number \
     xpath_short xpath_string";
 

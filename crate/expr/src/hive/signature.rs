@@ -40,12 +40,22 @@ impl Call<'_> {
         }
     }
 
+    /// Likewise in the wording of the older functions, which refuse NULL too.
+    pub(super) fn only_takes(&self, index: usize, wanted: &str, fits: impl Fn(&DataType) -> bool) -> Result<()> {
+        if !self.has(index, |it| !fits(it)) {
+            return Ok(());
+        }
+        let (name, place, given) =
+            (self.name.to_uppercase(), ["first", "second"][index], primitive_name(self.type_of(index)));
+        Err(self.wrong(format_args!(" {name}() only takes {wanted} types as {place} argument, got {given}")))
+    }
+
     /// Converts primitive arguments of any type. Those after the first `required` may be left out.
     pub(super) fn converts(self, required: usize, types: &[DataType]) -> Result<Self> {
         let mut call = self.counted(required..=types.len())?;
         for (index, to) in types.iter().enumerate().take(call.args.len()) {
             call.require(index, "primitive", |it| !it.is_nested())?;
-            call.args[index] = call.env.cast(call.args[index].clone(), to)?;
+            call.args[index] = call.env.coerce(call.args[index].clone(), to)?;
         }
         Ok(call)
     }

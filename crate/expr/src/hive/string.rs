@@ -4,6 +4,7 @@ use partlab_columns::DataType::{self, *};
 use partlab_columns::{CompactString, Value};
 use partlab_report::{Error, Result};
 
+use super::types::accepts;
 use super::wording::primitive_name;
 use crate::Function::Scalar;
 use crate::common::text;
@@ -133,12 +134,7 @@ fn capitalize(text: &str) -> CompactString {
 }
 
 fn length(call: Call, of_text: fn(&str) -> usize) -> Result<Expr> {
-    if call.has(0, |it| !it.is_text() && *it != Binary) {
-        let (name, given) = (call.name.to_uppercase(), primitive_name(call.type_of(0)));
-        return Err(call.wrong(format_args!(
-            " {name}() only takes STRING/CHAR/VARCHAR/BINARY types as first argument, got {given}"
-        )));
-    }
+    call.only_takes(0, "STRING/CHAR/VARCHAR/BINARY", |it| it.is_text() || *it == Binary)?;
     let given = text_or_binary(&call);
     let measure = if given == Binary { |bytes: &str| bytes.chars().count() } else { of_text };
     call.converts(1, &[given])?.returns(Int, move |row| measure(row.text(0)))
@@ -146,8 +142,11 @@ fn length(call: Call, of_text: fn(&str) -> usize) -> Result<Expr> {
 
 fn substring(call: Call) -> Result<Expr> {
     let result = text_or_binary(&call);
-    let call = call.or_default(3, Expr::literal(i32::MAX, Int)).takes(&[result.clone(), Int, Int])?;
-    call.returns(result, |row| Value::from(text::substring(row.text(0), row.int(1), row.int(2))))
+    let call = call.takes_at_least(2, &[result.clone(), Int, Int])?.or_default(3, Expr::literal(i32::MAX, Int));
+    call.returns_or_fails(result, |row| {
+        text::in_utf16([row.text(0)], |[whole]| Ok(text::substring(whole, row.int(1), row.int(2)).into()))
+            .map(Value::from)
+    })
 }
 
 fn substring_index(call: Call) -> Result<Expr> {
@@ -176,10 +175,25 @@ fn trim(call: Call, cut: fn(&str) -> &str) -> Result<Expr> {
 
 fn pad(call: Call) -> Result<Expr> {
     let on_left = call.name == "lpad";
-    call.require(1, "INT/SHORT/BYTE", |it| matches!(it, Int | SmallInt | TinyInt))?;
+    if call.args.len() != 3 {
+        return Err(call.wrong(format_args!("{} requires three arguments. Found :{}", call.name, call.args.len())));
+    } else if call.has(1, |it| !accepts(it, &Int)) {
+        // Hive points at the wrong argument.
+        return Err(call.wrong_type(
+            2,
+            format_args!(
+                "{} only takes INT/SHORT/BYTE types as 2-ths argument, got {}",
+                call.name,
+                primitive_name(call.type_of(1))
+            ),
+        ));
+    }
     call.converts(3, &[String, Int, String])?.returns_or_fails(String, move |row| match u64::try_from(row.int(1)) {
         _ if row.text(2).is_empty() => Ok(Value::Null),
-        Ok(length) => Ok(text::pad(row.text(0), length, row.text(2), on_left)?.into()),
+        Ok(length) => {
+            text::in_utf16([row.text(0), row.text(2)], |[given, filler]| text::pad(given, length, filler, on_left))
+                .map(Value::from)
+        }
         Err(_) => Err(Error::not_simulated("padding to a negative length, on which Hive fails")),
     })
 }
@@ -189,8 +203,10 @@ fn repeat(call: Call) -> Result<Expr> {
 }
 
 fn replace(call: Call) -> Result<Expr> {
-    call.takes(&[String, String, String])?
-        .returns_or_fails(String, |row| Ok(text::replace(row.text(0), row.text(1), row.text(2))?.into()))
+    call.takes(&[String, String, String])?.returns_or_fails(String, |row| {
+        text::in_utf16([0, 1, 2].map(|index| row.text(index)), |[whole, old, new]| text::replace(whole, old, new))
+            .map(Value::from)
+    })
 }
 
 /// From 1, or 0 if it is not there.
