@@ -66,9 +66,11 @@ wire! {
         Created { object: ObjectKind, name: String },
         Dropped { object: ObjectKind, name: String },
         Altered { object: ObjectKind, name: String },
-        /// IF EXISTS or IF NOT EXISTS left nothing to do.
+        /// There was nothing to do.
         Unchanged,
         Set { name: String, value: String },
+        /// Settings went back to their defaults.
+        Reset,
         Using { schema: String },
     }
 
@@ -115,6 +117,8 @@ wire! {
         TextSplitsValues { table: String },
         /// Dynamic partition values are taken by position, and a column of the key's name stands elsewhere.
         PartitionByPosition { key: String, taken_from: String },
+        /// A map join read only the first of the small table's sampled files, as Hive does, and so lost rows.
+        MapJoinReadsOneFile { table: String },
         /// The table or partition is external, so dropping it left its files in place.
         ExternalFilesStay { location: String },
     }

@@ -51,6 +51,8 @@ wire! {
         /// The condition names a key, but another column can make it true in any folder.
         DependsOnOtherColumn,
         NotDeterministic,
+        /// The condition's values hash to this many of the buckets.
+        BucketFilter { kept: usize, of: u32 },
         /// The condition is on the bucket key, which this engine does not use to skip files.
         BucketFilterUnused,
         /// `out_of` divides the bucket count, so only these buckets can match (the first 16 of `count`).
@@ -63,8 +65,9 @@ wire! {
         SampleOffBucketKey { bucket_key: Vec<String> },
         /// A fetch task hashes every row of every file.
         SampleInFetchTask,
-        /// Files are picked by their place in the folder, and some folder has not one file for each bucket.
-        SampleByFilePosition { buckets: u32 },
+        /// Some folder has not one file for each bucket. Hive then reads all of it, or if the table is external, only
+        /// the first file of each bucket.
+        SampleUntidyFolder { buckets: u32, loses_rows: bool },
         /// A fetch task takes the first bytes of each partition: not a random sample.
         SampleLeadingBytes,
         /// A job combines small files into one split and reads it whole.
@@ -84,7 +87,7 @@ wire! {
         pub obstacle: Option<JoinObstacle>,
         /// The small table's buckets that each big bucket meets (the first 64).
         pub pairs: Vec<BucketPair>,
-        /// Turns `allowed` on.
+        /// Lines of SQL that turn `allowed` on.
         pub settings: Vec<String>,
     }
 

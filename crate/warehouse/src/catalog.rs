@@ -7,6 +7,7 @@ use partlab_columns::Field;
 
 use crate::Storage;
 use crate::table_format::Table;
+use crate::table_format::hive::HiveTable;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SchemaName {
@@ -70,6 +71,10 @@ impl Relation {
 impl Warehouse {
     pub fn relation(&self, name: &TableName) -> Option<&Relation> {
         self.schemas.get(&name.schema)?.relations.get(&name.table)
+    }
+
+    pub fn hive_table(&self, name: &TableName) -> Option<&Arc<HiveTable>> {
+        if let Relation::Table(Table::Hive(table)) = self.relation(name)? { Some(table) } else { None }
     }
 
     /// Adds or replaces a relation. Its schema must exist.

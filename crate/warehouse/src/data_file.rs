@@ -6,7 +6,7 @@ use std::sync::Arc;
 use partlab_columns::{Column, Field, Value};
 use partlab_report::{Error, Result};
 
-use crate::file_format::{FileFormat, TextFormat, estimate_size};
+use crate::file_format::{FileFormat, FileKind, TextFormat, estimate_size};
 
 /// The columns and format with which a file is written or read.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +77,15 @@ impl DataFile {
 
     pub fn named(self, name: impl Into<Arc<str>>, bucket: Option<u32>) -> Self {
         Self { name: name.into(), bucket, ..self }
+    }
+
+    pub fn kind(&self) -> FileKind {
+        self.written.shape.format.kind
+    }
+
+    /// Whether the two came from one write, under whatever names.
+    pub fn is_same(&self, other: &DataFile) -> bool {
+        Arc::ptr_eq(&self.written, &other.written)
     }
 
     /// The rows as the file's own writer would read them.

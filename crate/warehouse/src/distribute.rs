@@ -64,7 +64,7 @@ impl<P: Hash + Eq> Distributor<P> {
         &mut self,
         columns: Vec<Column>,
         key: &[Column],
-        buckets: Option<&[u32]>,
+        buckets: Option<&[i32]>,
         name: impl Fn(Vec<Value>) -> Result<P>,
     ) -> Result<()> {
         let (groups, mut firsts) = self.keys.insert(key, columns[0].len());
@@ -77,7 +77,7 @@ impl<P: Hash + Eq> Distributor<P> {
         }
         let first_slots = groups.iter().map(|&group| self.first_slots[group as usize]);
         match buckets {
-            Some(buckets) => self.slots.extend(first_slots.zip(buckets).map(|(first, bucket)| first + bucket)),
+            Some(buckets) => self.slots.extend(first_slots.zip(buckets).map(|(first, &bucket)| first + bucket as u32)),
             None => self.slots.extend(first_slots),
         }
         self.columns.iter_mut().zip(columns).for_each(|(collector, column)| collector.push(column));

@@ -39,6 +39,10 @@ impl Folder {
         self.bytes
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        std::mem::take(self).files().filter(|file| keeps(&file.name)).for_each(|file| self.add(file.clone()));
+    }
+
     /// The name must be free.
     pub fn add(&mut self, file: DataFile) {
         self.rows += file.rows;

@@ -136,14 +136,21 @@ impl HiveTable {
         }
     }
 
-    /// Each partition with its files, in the order of their names.
-    pub fn folders<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = (Partition, Listing)> + 'a {
-        let partitions =
-            (!self.is_partitioned()).then(|| self.root()).into_iter().chain(self.partitions.values().cloned());
-        partitions.map(|partition| {
-            let listing = Listing { dir: self.dir(&partition), folder: storage.folder(&partition.location) };
-            (partition, listing)
-        })
+    /// In the order of their names.
+    pub fn all_partitions(&self) -> impl Iterator<Item = Partition> {
+        (!self.is_partitioned()).then(|| self.root()).into_iter().chain(self.partitions.values().cloned())
+    }
+
+    pub fn update_partitions(&mut self, mut update: impl FnMut(&mut Partition)) {
+        for (name, mut partition) in self.partitions.clone() {
+            update(&mut partition);
+            self.partitions.insert(name, partition);
+        }
+    }
+
+    /// The files of each of `all_partitions`.
+    pub fn listing(&self, storage: &Storage) -> impl Iterator<Item = Listing> {
+        self.all_partitions().map(|it| Listing { dir: self.dir(&it), folder: storage.folder(&it.location) })
     }
 
     pub(super) fn partition_in(&self, dir: &str) -> Partition {

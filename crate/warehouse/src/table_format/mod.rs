@@ -35,7 +35,7 @@ impl Table {
     /// The live data files, in path order.
     pub fn listing(&self, storage: &Storage) -> Vec<Listing> {
         match self {
-            Self::Hive(table) => table.folders(storage).map(|(_, listing)| listing).collect(),
+            Self::Hive(table) => table.listing(storage).collect(),
         }
     }
 

@@ -1,0 +1,41 @@
+//! Widens the fix for one mistyped name to every place where the script has it.
+
+use partlab_report::{Edit, Fix, FixAction};
+use partlab_sql::script::occurrences;
+
+use crate::Lab;
+
+impl Lab {
+    /// Absent if the word stands only once. Where the word also means something, only this statement is mended.
+    pub(crate) fn everywhere(&self, index: usize, fix: &Fix) -> Option<Fix> {
+        let FixAction::Replace { from, to } = &fix.action else { return None };
+        let found = |other: usize| {
+            Some(occurrences(from, self.text.statement(other), self.text.statements[other].piece.engine.clone().ok()?))
+        };
+        let mentions = |other: usize| found(other).is_some_and(|places| !places.is_empty());
+        let is_column = || {
+            let mut relations = self.steps[index].done.state.warehouse.relations();
+            relations.any(|(_, relation)| relation.fields().iter().any(|field| field.name.eq_ignore_ascii_case(from)))
+        };
+        let is_keyword = to.trim_matches(['`', '"']).starts_with(from.as_str())
+            && !to.chars().all(|it| it.is_alphanumeric() || it == '_');
+        if !mentions(index) || is_keyword && from.is_ascii() {
+            return None;
+        }
+        let has_meaning =
+            (0..index).any(|other| self.steps[other].done.outcome.error.is_none() && mentions(other)) || is_column();
+        let same_text = |other: &usize| self.text.statements[*other].in_setup == self.text.statements[index].in_setup;
+        let statements = if has_meaning { index..index + 1 } else { 0..self.text.statements.len() };
+        let edits_in = |other| {
+            found(other)
+                .into_iter()
+                .flatten()
+                .map(move |range| Edit { range: self.text.place(other, range), text: to.clone() })
+        };
+        let edits: Vec<_> = statements.filter(same_text).flat_map(edits_in).collect();
+        (edits.len() > 1).then(|| Fix {
+            action: FixAction::ReplaceAll { from: from.clone(), to: to.clone(), count: edits.len() },
+            edits,
+        })
+    }
+}

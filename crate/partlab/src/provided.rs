@@ -1,0 +1,70 @@
+//! The tables that exist before any statement: `samples.*` and `uploads.*`. Each is a text table of one file.
+
+use std::sync::Arc;
+
+use partlab_import::read_table;
+use partlab_report::{Result, TableKind};
+use partlab_sql::{METASTORE, SAMPLES, UPLOADS};
+use partlab_warehouse::file_format::{FileFormat, FileKind};
+use partlab_warehouse::table_format::hive::{Descriptor, HiveTable};
+use partlab_warehouse::{DataFile, Schema, SchemaName, Shape, TableName, Warehouse};
+
+const SAMPLE_FILES: [(&str, &str); 2] =
+    [("sales.csv", include_str!("samples/sales.csv")), ("staff.csv", include_str!("samples/staff.csv"))];
+
+pub fn add_schemas(warehouse: &mut Warehouse, now: i64) -> Result<()> {
+    for schema in [SAMPLES, UPLOADS] {
+        // No LOCATION can spell this, so no statement can reach these files to delete them.
+        let location = format!("partlab:/{schema}");
+        warehouse.schemas.insert(SchemaName::new(METASTORE, schema), Schema { location, ..Schema::default() });
+    }
+    SAMPLE_FILES
+        .iter()
+        .try_for_each(|(name, text)| add_table(warehouse, TableKind::Sample, name, text.as_bytes(), now).map(drop))
+}
+
+/// `Sales 2024.csv` is the table `sales_2024`.
+pub fn table_name(kind: TableKind, file_name: &str) -> TableName {
+    let stem = file_name
+        .rsplit_once('.')
+        .map(|(stem, _)| stem)
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or(file_name)
+        .to_lowercase();
+    let words: Vec<_> =
+        stem.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty()).collect();
+    let table = if words.is_empty() { "upload".into() } else { words.join("_") };
+    SchemaName::new(METASTORE, if kind == TableKind::Sample { SAMPLES } else { UPLOADS }).table(&table)
+}
+
+pub fn add_table(
+    warehouse: &mut Warehouse,
+    kind: TableKind,
+    file_name: &str,
+    bytes: &[u8],
+    now: i64,
+) -> Result<TableName> {
+    let (imported, name) = (read_table(file_name, bytes)?, table_name(kind, file_name));
+    let mut format = FileFormat::new(FileKind::Text);
+    format.properties.insert("field.delim".into(), char::from(imported.separator).into());
+    let shape = Arc::new(Shape { fields: imported.fields, format });
+    remove_table(warehouse, &name);
+    let location = location(warehouse, &name);
+    warehouse
+        .storage
+        .folder_mut(&location)
+        .add(DataFile::trusted(&shape, imported.columns, imported.rows).named("000000_0", None));
+    let mut table = HiveTable::new(kind, &location, Descriptor { shape, bucketing: None }, now);
+    table.properties.insert("bucketing_version".into(), "2".into());
+    warehouse.put(&name, table);
+    Ok(name)
+}
+
+pub fn remove_table(warehouse: &mut Warehouse, name: &TableName) {
+    warehouse.storage.remove_tree(&location(warehouse, name));
+    warehouse.remove(name);
+}
+
+fn location(warehouse: &Warehouse, name: &TableName) -> String {
+    format!("{}/{}", warehouse.schemas[&name.schema].location, name.table)
+}

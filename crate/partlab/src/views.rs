@@ -1,0 +1,257 @@
+//! What can be asked about a statement once it has run: more rows, tables, files, and a row's way to its file.
+
+use std::collections::HashMap;
+
+use partlab_columns::{Field, Value};
+use partlab_report::*;
+use partlab_sql::{Done, Engine, FileChoice, FolderChoice, State};
+use partlab_warehouse::table_format::{Listing, Table};
+use partlab_warehouse::{DataFile, FileRows, Relation, TableName};
+
+use crate::Lab;
+use crate::lab::Step;
+
+/// A table of up to this many rows is drawn row by row.
+const MOST_CHIPS: u64 = 240;
+
+fn page(offset: usize, limit: usize, count: usize) -> std::ops::Range<usize> {
+    offset.min(count)..offset.saturating_add(limit).min(count)
+}
+
+fn column_info(engine: Engine, fields: &[Field]) -> Vec<ColumnInfo> {
+    fields
+        .iter()
+        .map(|field| ColumnInfo { name: field.name.clone(), data_type: engine.semantics().type_name(&field.data_type) })
+        .collect()
+}
+
+pub(crate) fn table_info(engine: Engine, state: &State, name: &TableName, relation: &Relation) -> Option<TableInfo> {
+    let own =
+        if let Relation::Table(table) = relation { table.info(&state.warehouse.storage) } else { TableInfo::default() };
+    Some(TableInfo { name: engine.table_name(name)?, columns: column_info(engine, &relation.fields()), ..own })
+}
+
+pub(crate) fn result_page(engine: Engine, done: &Done, offset: usize, limit: usize) -> ResultRows {
+    let (rows, result) = (page(offset, limit, done.outcome.row_count), &done.result);
+    let cells = |row| {
+        result
+            .columns
+            .iter()
+            .map(|(column, data_type)| engine.semantics().cell(&column.value(row), data_type))
+            .collect()
+    };
+    let origins = result.origins.iter().flat_map(|origins| {
+        let places = done.reads[0].selection.locate(rows.clone().filter_map(|row| origins.value(row).as_int()));
+        places.into_iter().map(|(folder, FileChoice { file, .. }, row)| RowOrigin {
+            table: done.outcome.scans[0].table.clone(),
+            dir: folder.listing.dir.to_string(),
+            name: file.name.to_string(),
+            bucket: file.bucket,
+            row,
+        })
+    });
+    ResultRows { origins: origins.collect(), rows: rows.map(cells).collect() }
+}
+
+/// One table after one statement.
+struct Seen<'a> {
+    engine: Engine,
+    table: &'a Table,
+    info: TableInfo,
+    listing: Vec<Listing>,
+    /// For each of the statement's scans of the table, its folders by name.
+    reads: Vec<HashMap<&'a str, &'a FolderChoice>>,
+    /// If the statement wrote the table: its folders before that.
+    earlier: Option<HashMap<std::sync::Arc<str>, Listing>>,
+}
+
+impl<'a> Seen<'a> {
+    fn new(lab: &'a Lab, id: Option<u32>, wanted: &str) -> Result<Self> {
+        let (step, engine, state) = lab.after(id)?;
+        let found =
+            state.warehouse.relations().find(|(name, _)| engine.table_name(name).is_some_and(|it| it == wanted));
+        let Some((name, relation @ Relation::Table(table))) = found else {
+            return Err(Error::input(format!("There is no table {wanted} with files.")));
+        };
+        let folders_before = |step: &Step| {
+            let Some(Relation::Table(table)) = step.before.warehouse.relation(&name) else { return HashMap::new() };
+            table.listing(&step.before.warehouse.storage).into_iter().map(|it| (it.dir.clone(), it)).collect()
+        };
+        let reads = step.iter().flat_map(|step| &step.done.reads).filter(|read| read.table == name);
+        Ok(Self {
+            engine,
+            table,
+            info: table_info(engine, state, &name, relation).unwrap_or_default(),
+            listing: table.listing(&state.warehouse.storage),
+            reads: reads.map(|read| read.selection.folders.iter().map(|it| (&*it.listing.dir, it)).collect()).collect(),
+            earlier: step
+                .filter(|step| step.done.outcome.writes.iter().any(|it| it.table == wanted && it.files_added > 0))
+                .map(folders_before),
+        })
+    }
+
+    /// What the statement did to a file, and each scan that read it.
+    fn state_of(&self, dir: &str, file: &DataFile) -> (FileState, Vec<&'a FileChoice>) {
+        let existed = |folders: &HashMap<_, Listing>| {
+            folders.get(dir).and_then(|it| it.folder.file(&file.name)).is_some_and(|old| old.is_same(file))
+        };
+        if self.earlier.as_ref().is_some_and(|folders| !existed(folders)) {
+            return (FileState::Added, Vec::new());
+        }
+        let choice = |folder: &'a FolderChoice| {
+            Some(&folder.files[folder.files.binary_search_by(|it| it.file.name.cmp(&file.name)).ok()?])
+        };
+        let choices: Vec<_> = self.reads.iter().filter_map(|read| choice(read.get(dir)?)).collect();
+        let read: Vec<_> = choices.iter().copied().filter(|it| it.is_read()).collect();
+        let unlisted = if self.reads.is_empty() { FileState::Untouched } else { FileState::SkippedByPartition };
+        (read.first().or(choices.first()).map_or(unlisted, |it| it.state), read)
+    }
+
+    /// For each of some rows, whether any scan kept it. Empty if the statement did not come near the file.
+    fn kept(&self, dir: &str, file: &DataFile, rows: std::ops::Range<usize>) -> Vec<bool> {
+        match self.state_of(dir, file) {
+            (FileState::Added | FileState::Untouched, _) => Vec::new(),
+            (_, read) => rows.map(|row| read.iter().any(|it| row < it.kept.len() && it.kept.value(row))).collect(),
+        }
+    }
+
+    fn cell(&self, rows: &FileRows, column: usize, row: usize) -> Cell {
+        self.engine.semantics().cell(&rows.value(column, row), &rows.fields()[column].data_type)
+    }
+
+    fn file_info(&self, dir: &str, file: &DataFile) -> FileInfo {
+        let (state, read) = self.state_of(dir, file);
+        let rows = (self.info.rows <= MOST_CHIPS).then(|| self.table.read(dir, file).ok()).flatten();
+        FileInfo {
+            state,
+            rows_kept: read.iter().map(|it| it.kept.count_set_bits() as u64).max(),
+            chips: rows.map_or_else(Vec::new, |rows| self.chips(&rows, self.kept(dir, file, 0..rows.len()))),
+            ..bare_file_info(file)
+        }
+    }
+
+    fn chips(&self, rows: &FileRows, kept: Vec<bool>) -> Vec<RowChip> {
+        let key = self.info.bucketing.as_ref().map_or(&[][..], |it| &it.columns);
+        let (mut shown, others): (Vec<_>, Vec<_>) =
+            (0..rows.fields().len()).partition(|&index| key.contains(&rows.fields()[index].name));
+        shown.splice(..0, others.into_iter().take(if key.is_empty() { 2 } else { 1 }));
+        let label = |row| {
+            shown
+                .iter()
+                .map(|&column| self.cell(rows, column, row).unwrap_or("NULL".into()).chars().take(40).collect())
+                .collect()
+        };
+        (0..rows.len()).map(|row| RowChip { label: label(row), kept: kept.get(row).copied() }).collect()
+    }
+
+    fn open(&self, dir: &str, name: &str) -> Result<(&DataFile, FileRows)> {
+        let file = self.listing.iter().filter(|it| &*it.dir == dir).find_map(|it| it.folder.file(name));
+        let file = file.ok_or_else(|| Error::input(format!("{} has no file {name} in \"{dir}\".", self.info.name)))?;
+        Ok((file, self.table.read(dir, file)?))
+    }
+}
+
+fn bare_file_info(file: &DataFile) -> FileInfo {
+    let DataFile { bucket, rows, bytes, .. } = *file;
+    FileInfo {
+        name: file.name.to_string(),
+        bucket,
+        rows,
+        bytes,
+        state: FileState::Read,
+        rows_kept: None,
+        chips: Vec::new(),
+    }
+}
+
+fn folder_info(Listing { dir, folder }: &Listing, files: Vec<FileInfo>) -> FolderInfo {
+    FolderInfo {
+        dir: dir.to_string(),
+        file_count: folder.file_count(),
+        rows: folder.rows(),
+        bytes: folder.bytes(),
+        files,
+    }
+}
+
+impl Lab {
+    /// A page of a statement's result.
+    pub fn rows(&self, id: u32, offset: usize, limit: usize) -> Result<ResultRows> {
+        let (step, engine, _) = self.after(Some(id))?;
+        Ok(step.map(|step| result_page(engine, &step.done, offset, limit)).unwrap_or_default())
+    }
+
+    /// The tables and views after a statement, or after the whole run.
+    pub fn tables(&self, id: Option<u32>) -> Result<Vec<TableInfo>> {
+        let (_, engine, state) = self.after(id)?;
+        Ok(state
+            .warehouse
+            .relations()
+            .filter_map(|(name, relation)| table_info(engine, state, &name, relation))
+            .collect())
+    }
+
+    pub fn layout(&self, id: Option<u32>, table: &str, offset: usize, limit: usize) -> Result<Layout> {
+        let seen = Seen::new(self, id, table)?;
+        let (mut folders, mut entries) = (Vec::new(), 0);
+        // A table without partitions and without files has nothing to list.
+        for listing in seen.listing.iter().filter(|it| !it.dir.is_empty() || it.folder.file_count() > 0) {
+            let (skipped, count) = (offset.saturating_sub(entries), listing.folder.file_count().max(1));
+            let room = offset.saturating_add(limit).saturating_sub(entries.max(offset));
+            if skipped < count && room > 0 {
+                let files =
+                    listing.folder.files().skip(skipped).take(room).map(|file| seen.file_info(&listing.dir, file));
+                folders.push(folder_info(listing, files.collect()));
+            }
+            entries += count;
+        }
+        Ok(Layout { table: seen.info, entries, folders })
+    }
+
+    /// The files that one of a statement's scans read.
+    pub fn files_read(&self, id: u32, scan: usize) -> Result<Vec<FolderInfo>> {
+        let read = self.after(Some(id))?.0.and_then(|step| step.done.reads.get(scan));
+        let read = read.ok_or_else(|| Error::input(format!("Statement {id} has no scan {scan}.")))?;
+        let folder = |it: &FolderChoice| {
+            folder_info(
+                &it.listing,
+                it.files.iter().filter(|it| it.is_read()).map(|it| bare_file_info(&it.file)).collect(),
+            )
+        };
+        Ok(read.selection.folders.iter().map(folder).filter(|it| !it.files.is_empty()).collect())
+    }
+
+    pub fn file(
+        &self,
+        id: Option<u32>,
+        table: &str,
+        dir: &str,
+        name: &str,
+        offset: usize,
+        limit: usize,
+    ) -> Result<FileContents> {
+        let seen = Seen::new(self, id, table)?;
+        let (file, stored) = seen.open(dir, name)?;
+        let rows = page(offset, limit, stored.len());
+        Ok(FileContents {
+            columns: column_info(seen.engine, stored.fields()),
+            row_count: stored.len(),
+            rows: rows
+                .clone()
+                .map(|row| (0..stored.fields().len()).map(|column| seen.cell(&stored, column, row)).collect())
+                .collect(),
+            kept: seen.kept(dir, file, rows.clone()),
+            lines: stored.lines(rows).unwrap_or_default(),
+        })
+    }
+
+    pub fn row_path(&self, id: Option<u32>, table: &str, dir: &str, name: &str, row: usize) -> Result<RowPath> {
+        let seen = Seen::new(self, id, table)?;
+        let (file, stored) = seen.open(dir, name)?;
+        if row >= stored.len() {
+            return Err(Error::input(format!("{name} has no row {row}.")));
+        }
+        let values: Vec<Value> = (0..stored.fields().len()).map(|column| stored.value(column, row)).collect();
+        Ok(seen.table.row_path(dir, file, &values))
+    }
+}

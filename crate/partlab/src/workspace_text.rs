@@ -1,0 +1,79 @@
+//! The set-up and the script as one list of statements, and their places as JavaScript counts them.
+
+use partlab_report::Range;
+use partlab_sql::Engine;
+use partlab_sql::script::{Piece, split};
+
+#[derive(Default)]
+pub struct WorkspaceText {
+    setup: String,
+    script: String,
+    pub statements: Vec<Placed>,
+}
+
+pub struct Placed {
+    pub piece: Piece,
+    pub in_setup: bool,
+    /// UTF-16 units before it, in the set-up or the script.
+    offset: usize,
+}
+
+fn units(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}
+
+impl WorkspaceText {
+    pub fn new(setup: &str, script: &str, engine: Engine) -> Self {
+        let mut statements = Vec::new();
+        for (text, in_setup) in [(setup, true), (script, false)] {
+            let (mut counted, mut offset) = (0, 0);
+            for piece in split(text, engine) {
+                offset += units(&text[counted..piece.range.start]);
+                counted = piece.range.start;
+                statements.push(Placed { piece, in_setup, offset });
+            }
+        }
+        Self { setup: setup.into(), script: script.into(), statements }
+    }
+
+    fn source(&self, index: usize) -> &str {
+        if self.statements[index].in_setup { &self.setup } else { &self.script }
+    }
+
+    pub fn statement(&self, index: usize) -> &str {
+        self.statements[index].piece.range.of(self.source(index))
+    }
+
+    /// From bytes of a statement to UTF-16 units of the text that holds it.
+    pub fn place(&self, index: usize, range: Range) -> Range {
+        let Placed { piece, offset, .. } = &self.statements[index];
+        let text = &self.source(index)[piece.range.start..piece.end];
+        let place = |byte: usize| offset + units(text.get(..byte).unwrap_or(text));
+        Range::new(place(range.start), place(range.end))
+    }
+
+    /// With its `;`.
+    pub fn whole(&self, index: usize) -> Range {
+        self.place(index, Range::new(0, usize::MAX))
+    }
+
+    /// The set-up, followed by the script's statements for which `keeps` holds.
+    pub fn folded(&self, starting_engine: Engine, keeps: impl Fn(usize) -> bool) -> String {
+        let (mut setup, mut engine) = (self.setup.trim_end().to_owned(), Ok(starting_engine));
+        for (index, Placed { piece, in_setup, .. }) in self.statements.iter().enumerate() {
+            if *in_setup {
+                setup += if piece.end == piece.range.end { "\n;" } else { "" };
+            } else if keeps(index) {
+                setup += if setup.is_empty() { "" } else { "\n" };
+                if let (Ok(own), true) = (&piece.engine, piece.engine != engine) {
+                    setup += &format!("-- engine: {}\n", own.name());
+                }
+                setup += &format!("{};", self.statement(index));
+            } else {
+                continue;
+            }
+            engine = piece.engine.clone();
+        }
+        if setup.is_empty() { setup } else { setup + "\n" }
+    }
+}

@@ -1,0 +1,219 @@
+//! Calls of scalar, aggregate and window functions.
+
+use partlab_columns::{DataType, SortOrder};
+use partlab_expr::{Call, Expr, Function, Generator, WindowFunction};
+use partlab_report::{Error, Range, Result};
+use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, FunctionArguments, WindowFrameBound};
+
+use super::{Attachment, Binder, Clause, refuse};
+use crate::dialect::Fault;
+use crate::plan::{AggregateCall, Frame, Window};
+use crate::suggest;
+
+/// A call's parts, with every one that the binder would not honour refused.
+struct Written<'a> {
+    name: String,
+    ident: &'a ast::Ident,
+    args: Vec<&'a ast::Expr>,
+    distinct: bool,
+}
+
+impl<'a> Written<'a> {
+    fn of(function: &'a ast::Function) -> Result<Self> {
+        let ident =
+            function.name.0.last().and_then(ast::ObjectNamePart::as_ident).filter(|_| function.name.0.len() == 1);
+        let ident = ident.ok_or_else(|| Error::not_simulated(format_args!("the function {}", function.name)))?;
+        let plain = function.within_group.is_empty() && function.null_treatment.is_none();
+        let (args, distinct) = match (&function.parameters, &function.args) {
+            (FunctionArguments::None, FunctionArguments::None) if plain => (&[][..], false),
+            (FunctionArguments::None, FunctionArguments::List(list)) if plain && list.clauses.is_empty() => {
+                (&list.args[..], list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct))
+            }
+            _ => return Err(Error::not_simulated(format_args!("the call {function}"))),
+        };
+        let name = ident.value.to_lowercase();
+        let value = |arg: &'a FunctionArg| match arg {
+            FunctionArg::Unnamed(FunctionArgExpr::Expr(value)) => Some(Ok(value)),
+            FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if args.len() == 1 && name == "count" => None,
+            _ => Some(Err(Error::not_simulated(format_args!("{arg} as an argument of {name}")))),
+        };
+        Ok(Self { args: args.iter().filter_map(value).collect::<Result<_>>()?, name, ident, distinct })
+    }
+}
+
+impl<'a> Binder<'a, '_> {
+    fn definition(&self, written: &Written) -> Result<Function> {
+        let (functions, range) = (self.statement.env.semantics.functions(), self.range(written.ident.span));
+        functions.get(&written.name).ok_or_else(|| {
+            let fix = suggest::rename(&written.ident.value, range, functions.names(), str::to_owned);
+            self.fault_at(Fault::UnknownFunction, written.ident.span).with_fix(fix)
+        })
+    }
+
+    /// Binds the arguments and hands the call to its definition.
+    fn call<T>(&mut self, written: &Written<'a>, bind: fn(Call) -> Result<T>) -> Result<(T, Range)> {
+        let args = self.expressions(written.args.iter().copied())?;
+        let range = args.iter().fold(self.range(written.ident.span), |range, arg| range.union(arg.range));
+        let bound = bind(Call { name: &written.name, args, range, env: &self.statement.env });
+        Ok((bound.map_err(|error| error.at(range))?, range))
+    }
+
+    pub(super) fn function(&mut self, function: &'a ast::Function) -> Result<Expr> {
+        let written = Written::of(function)?;
+        if written.name == "grouping" {
+            return self.grouping_flags(&written.args, written.ident);
+        }
+        let (definition, span) = (self.definition(&written)?, written.ident.span);
+        let range = self.range(span);
+        if let Some(window) = &function.over {
+            refuse(function.filter.is_some(), "FILTER on a window function").map_err(|error| error.at(range))?;
+            return self.window(&written, definition, window);
+        }
+        match definition {
+            Function::Scalar(bind) => {
+                refuse(written.distinct || function.filter.is_some(), "DISTINCT or FILTER on a scalar function")?;
+                self.call(&written, bind).map(|(value, range)| value.at(range))
+            }
+            Function::Aggregate(bind) => self.aggregate(&written, bind, function.filter.as_deref()),
+            Function::Window(_) => Err(self.fault_at(Fault::WindowWithoutOver, span)),
+            Function::Generator(_) => Err(self.fault_at(Fault::MisplacedGenerator, span)),
+            Function::NotSimulated => {
+                Err(Error::not_simulated(format_args!("the function {}", written.name)).at(range))
+            }
+        }
+    }
+
+    /// The generator that the expression calls, if it is such a call.
+    pub(super) fn generator(&mut self, written: &'a ast::Expr) -> Result<Option<Generator>> {
+        let ast::Expr::Function(function) = written else { return Ok(None) };
+        let written = Written::of(function)?;
+        match self.statement.env.semantics.functions().get(&written.name) {
+            Some(Function::Generator(bind)) if function.over.is_none() => Ok(Some(self.call(&written, bind)?.0)),
+            _ => Ok(None),
+        }
+    }
+
+    fn in_clause<T>(&mut self, clause: Clause, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.frame().clause, clause);
+        let bound = bind(self)?;
+        self.frame().clause = outer;
+        Ok(bound)
+    }
+
+    fn aggregate(
+        &mut self,
+        written: &Written<'a>,
+        bind: fn(Call) -> Result<partlab_expr::Aggregate>,
+        filter: Option<&'a ast::Expr>,
+    ) -> Result<Expr> {
+        let clause = self.frame().clause;
+        if !matches!(clause, Clause::Select | Clause::Having | Clause::OrderBy | Clause::InWindow) {
+            return Err(self.fault_at(Fault::MisplacedAggregate { clause }, written.ident.span));
+        }
+        let later = self.take_attachments();
+        let ((aggregate, range), filter) = self.in_clause(Clause::InAggregate, |binder| {
+            let filter = filter.map(|it| binder.expression(it)).transpose()?;
+            let filter = filter.map(|it| binder.statement.dialect.condition(it, &binder.statement.env)).transpose()?;
+            Ok((binder.call(written, bind)?, filter))
+        })?;
+        let call = AggregateCall { name: written.name.clone(), aggregate, distinct: written.distinct, filter };
+        let known = self.frame().aggregates.iter().find(|(_, other)| *other == call).map(|(id, _)| *id);
+        let id = known.unwrap_or_else(|| self.statement.new_column(&call.aggregate.data_type));
+        let frame = self.frame();
+        frame.early_attachments.extend(std::mem::replace(&mut frame.attachments, later));
+        frame.aggregates.extend(known.is_none().then_some((id, call)));
+        Ok(self.statement.column(id).at(range))
+    }
+
+    fn window(&mut self, written: &Written<'a>, definition: Function, over: &'a ast::WindowType) -> Result<Expr> {
+        let span = written.ident.span;
+        if !matches!(self.frame().clause, Clause::Select | Clause::OrderBy) {
+            return Err(self.fault_at(Fault::MisplacedWindow, span));
+        }
+        let specs = self.window_specs(over)?;
+        self.in_clause(Clause::InWindow, |binder| {
+            let ((function, data_type), range): ((WindowFunction, DataType), _) = match definition {
+                Function::Window(bind) => binder.call(written, bind)?,
+                Function::Aggregate(bind) => {
+                    let (aggregate, range) = binder.call(written, bind)?;
+                    ((WindowFunction::Aggregate(aggregate.clone()), aggregate.data_type), range)
+                }
+                Function::NotSimulated => {
+                    return Err(Error::not_simulated(format_args!("the function {}", written.name)));
+                }
+                _ => return Err(binder.fault_at(Fault::NotAWindowFunction, span)),
+            };
+            let partition_by = specs.iter().map(|spec| &spec.partition_by).find(|keys| !keys.is_empty());
+            let order_by = specs.iter().map(|spec| &spec.order_by).find(|keys| !keys.is_empty());
+            let frame = specs.iter().find_map(|spec| spec.window_frame.as_ref());
+            let window = Window {
+                output: binder.statement.new_column(&data_type),
+                function,
+                distinct: written.distinct,
+                partition_by: binder.expressions(partition_by.into_iter().flatten())?,
+                order_by: order_by
+                    .into_iter()
+                    .flatten()
+                    .map(|key| Ok((binder.expression(&key.expr)?, binder.sort_order(key)?)))
+                    .collect::<Result<_>>()?,
+                frame: binder.window_frame(frame).map_err(|error| error.at(range))?,
+            };
+            let value = binder.statement.column(window.output).at(range);
+            binder.frame().attachments.push(Attachment::Window(window.into()));
+            Ok(value)
+        })
+    }
+
+    /// The window's own clauses, then those of each named window that it builds on.
+    fn window_specs(&mut self, over: &'a ast::WindowType) -> Result<Vec<&'a ast::WindowSpec>> {
+        let (mut specs, mut base) = match over {
+            ast::WindowType::WindowSpec(spec) => (vec![spec], spec.window_name.as_ref()),
+            ast::WindowType::NamedWindow(name) => (Vec::new(), Some(name)),
+        };
+        while let Some(name) = base {
+            let windows = &self.frame().windows;
+            let spec = windows.get(&name.value.to_lowercase()).copied().filter(|_| specs.len() <= windows.len());
+            let spec = spec.ok_or_else(|| self.fault_at(Fault::UnknownWindow, name.span))?;
+            specs.push(spec);
+            base = spec.window_name.as_ref();
+        }
+        Ok(specs)
+    }
+
+    fn window_frame(&mut self, written: Option<&'a ast::WindowFrame>) -> Result<Frame> {
+        let Some(frame) = written else { return Ok(Frame { by_rows: false, start: None, end: Some(0) }) };
+        let (start, end) = (&frame.start_bound, frame.end_bound.as_ref().unwrap_or(&WindowFrameBound::CurrentRow));
+        let backwards =
+            matches!((start, end), (WindowFrameBound::Following(None), _) | (_, WindowFrameBound::Preceding(None)));
+        refuse(backwards || frame.units == ast::WindowFrameUnits::Groups, "this window frame")?;
+        let mut offset = |bound: &'a WindowFrameBound| match bound {
+            WindowFrameBound::CurrentRow => Ok(Some(0)),
+            WindowFrameBound::Preceding(count) => {
+                count.as_ref().map(|it| self.count(it).map(|it| -(it as i64))).transpose()
+            }
+            WindowFrameBound::Following(count) => {
+                count.as_ref().map(|it| self.count(it).map(|it| it as i64)).transpose()
+            }
+        };
+        Ok(Frame { by_rows: frame.units == ast::WindowFrameUnits::Rows, start: offset(start)?, end: offset(end)? })
+    }
+
+    pub(super) fn sort_order(&self, key: &ast::OrderByExpr) -> Result<SortOrder> {
+        refuse(
+            key.with_fill.is_some() || matches!(key.options.sort, Some(ast::OrderBySort::Using(_))),
+            "this kind of ORDER BY",
+        )?;
+        let usual = self.statement.dialect.sort_order(matches!(key.options.sort, Some(ast::OrderBySort::Desc)));
+        Ok(SortOrder { nulls_first: key.options.nulls_first.unwrap_or(usual.nulls_first), ..usual })
+    }
+
+    /// A whole number written out, as in LIMIT.
+    pub(super) fn count(&mut self, written: &'a ast::Expr) -> Result<usize> {
+        let value = self.constant(written)?;
+        let count = value.as_literal().and_then(|it| it.as_int()).filter(|_| matches!(written, ast::Expr::Value(_)));
+        let count = count.map(|count| count.try_into().unwrap_or(usize::MAX));
+        count.ok_or_else(|| {
+            self.statement.dialect.syntax_error(self.tokens, self.tokens.whole_condition(value.range), Some("Number"))
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! Turns a query's syntax tree into a plan: names become columns, and the dialect settles types.
+//!
+//! The tokens keep only the engine's own keywords, so most of what `sqlparser` can parse never comes here. Whatever
+//! does and is not bound is refused as not simulated. Nothing is ignored.
+
+mod call;
+mod expression;
+mod from;
+mod grouping;
+mod name;
+mod outputs;
+mod query;
+mod scope;
+mod select;
+mod subquery;
+
+use std::collections::BTreeMap;
+
+use partlab_expr::{ColumnId, Expr};
+use partlab_report::{Error, Range, Result};
+use partlab_warehouse::SchemaName;
+use scope::Scope;
+use sqlparser::ast;
+use sqlparser::tokenizer::{Span, TokenWithSpan};
+
+use crate::dialect::{Fault, QueryRules};
+use crate::plan::{AggregateCall, Condition, JoinKind, Plan, Window};
+use crate::statement::Statement;
+use crate::syntax::{Name, Tokens, range_of};
+
+/// Binding and running recurse, so a statement's depth is bounded. Views and CTEs count as if written out.
+const MOST_DEPTH: usize = 250;
+const MOST_RELATIONS: usize = 1_000;
+
+pub struct Bound {
+    pub plan: Plan,
+    pub outputs: Vec<Output>,
+}
+
+#[derive(Clone)]
+pub struct Output {
+    /// In lower case: what an outer query or a new table calls it.
+    pub name: String,
+    /// Its heading in a result.
+    pub label: String,
+    /// False if the name is one that the engine made up.
+    pub named: bool,
+    pub id: ColumnId,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Clause {
+    On,
+    #[default]
+    Where,
+    GroupBy,
+    Select,
+    Having,
+    OrderBy,
+    InAggregate,
+    InWindow,
+}
+
+pub struct Binder<'a, 's> {
+    statement: &'a mut Statement<'s>,
+    tokens: &'a Tokens<'a>,
+    /// False inside a view, whose text is not the statement's.
+    own_text: bool,
+    schema: Option<SchemaName>,
+    rules: QueryRules,
+    /// The CTEs in scope. Each sees those before it.
+    ctes: Vec<&'a ast::Cte>,
+    /// One for each SELECT being bound, outermost first.
+    frames: Vec<Frame<'a>>,
+    depth: usize,
+    relations: usize,
+}
+
+/// One SELECT's names, and what its expressions have asked for so far.
+#[derive(Default)]
+struct Frame<'a> {
+    scope: Scope,
+    clause: Clause,
+    /// The outputs by alias, for HAVING and ORDER BY.
+    aliases: Vec<(String, Expr)>,
+    windows: BTreeMap<String, &'a ast::WindowSpec>,
+    group_keys: Vec<Expr>,
+    /// Says which keys a row of grouping sets leaves out.
+    grouping_id: Option<ColumnId>,
+    aggregates: Vec<(ColumnId, AggregateCall)>,
+    /// To go under the clause being bound.
+    attachments: Vec<Attachment>,
+    /// To go under the aggregation.
+    early_attachments: Vec<Attachment>,
+}
+
+/// A step that makes a column for an expression.
+enum Attachment {
+    Subquery { plan: Plan, kind: JoinKind, conditions: Vec<Condition> },
+    Window(Box<Window>),
+}
+
+impl Statement<'_> {
+    /// Parses and binds a query that takes up all of `part`.
+    pub fn bind(&mut self, tokens: &Tokens, part: Vec<TokenWithSpan>) -> Result<Bound> {
+        let query = tokens.query(part)?;
+        Binder::new(self, tokens).query(&query, true)
+    }
+
+    /// An expression over no table.
+    pub fn bind_constant(&mut self, tokens: &Tokens, value: &ast::Expr) -> Result<Expr> {
+        Binder::new(self, tokens).constant(value)
+    }
+}
+
+impl<'a, 's> Binder<'a, 's> {
+    fn new(statement: &'a mut Statement<'s>, tokens: &'a Tokens<'a>) -> Self {
+        let (schema, rules) = (statement.session().schema.clone(), statement.dialect.rules(statement.session()));
+        Self {
+            statement,
+            tokens,
+            own_text: true,
+            schema,
+            rules,
+            ctes: Vec::new(),
+            frames: Vec::new(),
+            depth: 0,
+            relations: 0,
+        }
+    }
+
+    fn frame(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("expressions are bound inside a frame")
+    }
+
+    /// Runs `bind` with these names in scope.
+    fn within<T>(&mut self, scope: Scope, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Scope)> {
+        self.frames.push(Frame { scope, ..Frame::default() });
+        let bound = bind(self)?;
+        let frame = self.frames.pop().unwrap_or_default();
+        if !frame.attachments.is_empty() {
+            return Err(Error::not_simulated("a subquery in this place"));
+        }
+        Ok((bound, frame.scope))
+    }
+
+    fn constant(&mut self, value: &'a ast::Expr) -> Result<Expr> {
+        Ok(self.within(Scope::default(), |binder| binder.expression(value))?.0)
+    }
+
+    fn deeper<T>(&mut self, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        if self.depth > MOST_DEPTH {
+            return Err(Error::limit(format_args!("{MOST_DEPTH} levels of operators, subqueries and views")));
+        }
+        let bound = bind(self);
+        self.depth -= 1;
+        bound
+    }
+
+    /// Empty inside a view.
+    fn range(&self, span: Span) -> Range {
+        if self.own_text { range_of(span) } else { Range::default() }
+    }
+
+    fn name(&self, ident: &ast::Ident, wanted: &str) -> Result<Name> {
+        Ok(Name { text: self.tokens.name(ident, wanted)?, range: self.range(ident.span) })
+    }
+
+    fn dotted_name(&self, name: &ast::ObjectName, wanted: &str) -> Result<Vec<Name>> {
+        name.0.iter().filter_map(ast::ObjectNamePart::as_ident).map(|ident| self.name(ident, wanted)).collect()
+    }
+
+    /// Worded over the text being bound, which may be a view's.
+    fn fault_at(&self, fault: Fault, span: Span) -> Error {
+        self.statement.dialect.error(fault, range_of(span), self.tokens.text).at(self.range(span))
+    }
+
+    fn attach(&mut self, plan: Plan, attachments: Vec<Attachment>) -> Plan {
+        attachments.into_iter().fold(plan, |plan, attachment| match attachment {
+            Attachment::Subquery { plan: right, kind, conditions } => plan.join(right, kind, conditions),
+            Attachment::Window(window) => Plan::Window { input: plan.into(), window },
+        })
+    }
+
+    fn take_attachments(&mut self) -> Vec<Attachment> {
+        std::mem::take(&mut self.frame().attachments)
+    }
+}
+
+/// Refuses syntax that was parsed and would otherwise be ignored.
+fn refuse(present: bool, feature: &str) -> Result<()> {
+    if present { Err(Error::not_simulated(feature)) } else { Ok(()) }
+}

@@ -1,0 +1,59 @@
+//! The columns that a FROM clause brings.
+
+use partlab_expr::ColumnId;
+
+use super::Output;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub columns: Vec<ScopeColumn>,
+}
+
+#[derive(Clone)]
+pub struct ScopeColumn {
+    pub table: Option<String>,
+    pub name: String,
+    pub id: ColumnId,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Any,
+    /// Left out of `*`, as a virtual column is.
+    ByName,
+    /// One side's key of a join with USING.
+    Qualified,
+}
+
+impl Scope {
+    pub fn of_outputs(table: Option<&str>, outputs: &[Output]) -> Self {
+        let column = |it: &Output| ScopeColumn {
+            table: table.map(String::from),
+            name: it.name.clone(),
+            id: it.id,
+            reach: Reach::Any,
+        };
+        Self { columns: outputs.iter().map(column).collect() }
+    }
+
+    pub fn has_table(&self, table: &str) -> bool {
+        self.columns.iter().any(|column| column.table.as_deref() == Some(table))
+    }
+
+    pub fn find(&self, table: Option<&str>, name: &str) -> Vec<ColumnId> {
+        let reaches = |column: &ScopeColumn| match table {
+            Some(_) => column.table.as_deref() == table,
+            None => column.reach != Reach::Qualified,
+        };
+        self.columns.iter().filter(|column| column.name == name && reaches(column)).map(|column| column.id).collect()
+    }
+
+    /// What `*` or `table.*` stands for.
+    pub fn star<'a>(&'a self, table: Option<&'a str>) -> impl Iterator<Item = &'a ScopeColumn> {
+        self.columns.iter().filter(move |column| match table {
+            Some(_) => column.table.as_deref() == table && column.reach != Reach::ByName,
+            None => column.reach == Reach::Any,
+        })
+    }
+}

@@ -1,0 +1,162 @@
+//! One SELECT. Its clauses are bound over the FROM columns, then stacked in the order in which they apply.
+
+use partlab_columns::SortOrder;
+use partlab_expr::Expr;
+use partlab_report::{Error, Result};
+use sqlparser::ast;
+
+use super::outputs::{Item, Items};
+use super::{Attachment, Binder, Bound, Clause, Output, refuse};
+use crate::dialect::Fault;
+use crate::plan::{Condition, JoinKind, Plan};
+use crate::syntax::span_of;
+
+/// The clauses that apply after aggregation.
+pub(super) struct Later<'a> {
+    pub having: Vec<Condition>,
+    pub having_attachments: Vec<Attachment>,
+    pub attachments: Vec<Attachment>,
+    pub items: Items<'a>,
+    /// Absent if the rows are not shuffled at all.
+    pub order: Option<Vec<(Expr, SortOrder)>>,
+}
+
+impl Later<'_> {
+    pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        let mut all: Vec<_> = match &mut self.items {
+            Items::Values(items) => items.iter_mut().map(|item| &mut item.value).collect(),
+            Items::Generator(generator, _) => vec![&mut generator.list],
+        };
+        all.extend(self.having.iter_mut().map(|it| &mut it.expr));
+        all.extend(self.order.iter_mut().flatten().map(|(key, _)| key));
+        for attachment in self.having_attachments.iter_mut().chain(&mut self.attachments) {
+            match attachment {
+                Attachment::Window(window) => all.extend(window.expressions_mut()),
+                Attachment::Subquery { kind, conditions, .. } => {
+                    all.extend(conditions.iter_mut().map(|it| &mut it.expr));
+                    all.extend(if let JoinKind::Mark { test, .. } = kind { test.as_mut() } else { None });
+                }
+            }
+        }
+        all
+    }
+}
+
+impl<'a> Binder<'a, '_> {
+    pub(super) fn select(&mut self, select: &'a ast::Select, order_by: &'a [ast::OrderByExpr]) -> Result<Bound> {
+        refuse(select.into.is_some(), "SELECT INTO")?;
+        refuse(select.qualify.is_some(), "QUALIFY")?;
+        refuse(matches!(select.distinct, Some(ast::Distinct::On(_))), "DISTINCT ON")?;
+        if select.projection.is_empty() {
+            return Err(self.statement.dialect.syntax_error(
+                self.tokens,
+                self.tokens.range_at(usize::MAX),
+                Some("statement"),
+            ));
+        }
+        let (plan, scope) = self.from(select)?;
+        Ok(self.within(scope, |binder| binder.clauses(select, order_by, plan))?.0)
+    }
+
+    fn clauses(&mut self, select: &'a ast::Select, order_by: &'a [ast::OrderByExpr], mut plan: Plan) -> Result<Bound> {
+        if let Some(selection) = &select.selection {
+            let (conditions, attachments) = (self.conditions(Clause::Where, selection)?, self.take_attachments());
+            plan = self.attach(plan, attachments).filter(conditions);
+        }
+        for ast::NamedWindowDefinition(name, window) in &select.named_window {
+            let ast::NamedWindowExpr::WindowSpec(spec) = window else {
+                return Err(Error::not_simulated("a window alias"));
+            };
+            self.frame().windows.insert(name.value.to_lowercase(), spec);
+        }
+        let sets = self.group_by(select)?;
+        let items = self.items(&select.projection)?;
+        let listed: &[Item] = if let Items::Values(items) = &items { items } else { &[] };
+        let aliases = listed.iter().map(|item| (item.name.clone(), item.value.clone())).collect();
+        let values: Vec<_> = listed.iter().map(|item| item.value.clone()).collect();
+        let mut attachments = self.take_attachments();
+        let mut hidden = if self.rules.having_sees_aliases {
+            self.frame().aliases = aliases;
+            Vec::new()
+        } else {
+            aliases
+        };
+        let having =
+            select.having.as_ref().map(|it| self.conditions(Clause::Having, it)).transpose()?.unwrap_or_default();
+        let having_attachments = self.take_attachments();
+        self.frame().aliases.append(&mut hidden);
+        let sorts_generated = matches!(items, Items::Generator(..));
+        let order = if sorts_generated { None } else { self.order(select, order_by, &values)? };
+        attachments.extend(self.take_attachments());
+        let mut later = Later { having, having_attachments, attachments, items, order };
+        plan = self.aggregation(plan, select, sets, &mut later)?;
+        plan = self.attach(plan, later.having_attachments).filter(later.having);
+        plan = self.attach(plan, later.attachments);
+        let (mut bound, values, mut order) = match later.items {
+            Items::Values(items) => self.project(plan, items, later.order),
+            Items::Generator(generator, aliases) => {
+                let mut bound = self.generate(plan, generator, false)?;
+                self.rename(&mut bound.outputs, &aliases)?;
+                let values: Vec<_> = bound.outputs.iter().map(|output| self.statement.column(output.id)).collect();
+                self.frame().scope = super::scope::Scope::of_outputs(None, &bound.outputs);
+                let order = self.order(select, order_by, &values)?;
+                (bound, values, order)
+            }
+        };
+        let mut ids: Vec<_> = bound.outputs.iter().map(|output| output.id).collect();
+        if select.distinct == Some(ast::Distinct::Distinct) {
+            (bound.plan, ids) = self.distinct(bound.plan, &ids);
+            bound.outputs.iter_mut().zip(&ids).for_each(|(output, id)| output.id = *id);
+        }
+        for (key, _) in order.iter_mut().flatten() {
+            *key = key
+                .replace(&mut |part| Some(self.statement.column(ids[values.iter().position(|value| value == part)?])));
+            if select.distinct == Some(ast::Distinct::Distinct) {
+                self.check_listed(key, &bound.outputs)?;
+            }
+        }
+        if let Some(keys) = order {
+            bound.plan = Plan::Sort { input: bound.plan.into(), keys, total: !order_by.is_empty() };
+        }
+        Ok(bound)
+    }
+
+    fn project<T>(&mut self, plan: Plan, items: Vec<Item>, order: T) -> (Bound, Vec<Expr>, T) {
+        let values: Vec<_> = items.iter().map(|item| item.value.clone()).collect();
+        let (plan, ids) = self.statement.extend(plan, values.clone());
+        let output = |(Item { name, label, named, .. }, id)| Output { name, label, named, id };
+        (Bound { plan, outputs: items.into_iter().zip(ids).map(output).collect() }, values, order)
+    }
+
+    /// After DISTINCT only the outputs are left to sort by.
+    fn check_listed(&self, key: &Expr, outputs: &[Output]) -> Result<()> {
+        match key.find(&mut |part| part.as_column().is_some_and(|id| outputs.iter().all(|output| output.id != id))) {
+            None => Ok(()),
+            Some(part) => {
+                let known = outputs.iter().map(|output| (None, &*output.name)).collect();
+                Err(self.fault_at(
+                    Fault::UnknownColumn { known, dotted: false, clause: Clause::OrderBy },
+                    span_of(part.range),
+                ))
+            }
+        }
+    }
+
+    /// With one task, SORT BY and CLUSTER BY sort all the rows, and DISTRIBUTE BY sends them all to one place.
+    fn order(
+        &mut self,
+        select: &'a ast::Select,
+        order_by: &'a [ast::OrderByExpr],
+        outputs: &[Expr],
+    ) -> Result<Option<Vec<(Expr, SortOrder)>>> {
+        let sorts = [!order_by.is_empty(), !select.sort_by.is_empty(), !select.cluster_by.is_empty()];
+        refuse(sorts.iter().filter(|&&sorts| sorts).count() > 1, "more than one of ORDER BY, SORT BY and CLUSTER BY")?;
+        self.frame().clause = Clause::OrderBy;
+        self.expressions(&select.distribute_by)?;
+        let ascending = self.statement.dialect.sort_order(false);
+        let mut keys: Vec<_> = self.expressions(&select.cluster_by)?.into_iter().map(|key| (key, ascending)).collect();
+        keys.extend(self.sort_keys(&select.sort_by, outputs)?);
+        keys.extend(self.sort_keys(order_by, outputs)?);
+        Ok((!keys.is_empty() || !select.distribute_by.is_empty()).then_some(keys))
+    }
+}

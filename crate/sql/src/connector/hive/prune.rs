@@ -1,0 +1,165 @@
+//! Which partitions Hive opens (`PartitionPruner`).
+//!
+//! Hive takes each condition, treats every term that needs more than the partition keys as unknown, and runs what is
+//! left on each folder's values. With `yr = 2024 AND price > 100`, that is `yr = 2024`. With `yr = 2024 OR price > 100`
+//! nothing is left, since the price could make it true anywhere. A folder is skipped when the answer is false.
+
+use arrow_buffer::BooleanBuffer;
+use partlab_columns::{Column, DataType, Value};
+use partlab_expr::{Batch, ColumnId, Comparison, Expr, Op};
+use partlab_layout::hash;
+use partlab_report::{Effect, FileState, Reason, Result, Verdict};
+use partlab_warehouse::table_format::hive::HiveTable;
+
+use super::key_value;
+use crate::connector::{FolderChoice, Scan, Selection};
+use crate::dialect::hive::Settings;
+use crate::plan::Condition;
+use crate::statement::Statement;
+
+/// What is left of a condition once other columns are unknown. Absent if it could hold in any folder.
+fn on_keys(condition: &Expr, keys: &[ColumnId]) -> Option<Expr> {
+    let parts = || condition.args().iter().map(|part| on_keys(part, keys));
+    match condition.op() {
+        _ if condition.uses_only(|id| keys.contains(&id)) && !condition.is_volatile() => Some(condition.clone()),
+        Some(Op::And) => {
+            Some(parts().flatten().collect::<Vec<_>>()).filter(|it| !it.is_empty()).map(|it| Expr::joined(Op::And, it))
+        }
+        Some(Op::Or) => Some(Expr::joined(Op::Or, parts().collect::<Option<_>>()?)),
+        Some(Op::Not) => {
+            let (inner, negated_parts) =
+                (&condition.args()[0], || condition.args()[0].args().iter().map(|it| it.clone().negated()).collect());
+            match inner.op()? {
+                Op::And => on_keys(&Expr::joined(Op::Or, negated_parts()), keys),
+                Op::Or => on_keys(&Expr::joined(Op::And, negated_parts()), keys),
+                Op::Not => on_keys(&inner.args()[0], keys),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+/// The metastore answers plain comparisons itself, and to it the default partition's name is just text.
+fn is_plain_comparison(test: &Expr) -> bool {
+    match test.op() {
+        Some(Op::And | Op::Or) => test.args().iter().all(is_plain_comparison),
+        Some(Op::Compare(comparison)) => {
+            *comparison != Comparison::Same && test.args().iter().all(|side| side.op().is_none())
+        }
+        _ => false,
+    }
+}
+
+/// The keys' values, a row for each partition.
+struct Keys {
+    /// As queries read them.
+    read: Batch,
+    /// With NULL for the default partition, of any type.
+    with_nulls: Batch,
+    has_default: BooleanBuffer,
+}
+
+impl Keys {
+    fn new(table: &HiveTable, ids: &[ColumnId], default_name: &str) -> Result<Self> {
+        let rows: Vec<_> = table.all_partitions().map(|partition| partition.values).collect();
+        let batch = |null_name: Option<&str>| {
+            let column = |(index, (&id, key)): (usize, (&ColumnId, &partlab_columns::Field))| {
+                let value = |text: &str| {
+                    if Some(text) == null_name { Ok(Value::Null) } else { key_value(text, &key.data_type) }
+                };
+                let values = rows.iter().map(|row| value(&row[index])).collect::<Result<Vec<_>>>()?;
+                Ok((id, Column::from_values(&key.data_type, values)))
+            };
+            let columns = ids.iter().zip(&table.partition_keys).enumerate().map(column).collect::<Result<_>>()?;
+            Result::<_>::Ok(Batch { columns, rows: rows.len() })
+        };
+        let has_default: BooleanBuffer = rows.iter().map(|row| row.iter().any(|value| value == default_name)).collect();
+        let read = batch(None)?;
+        let with_nulls = if has_default.count_set_bits() == 0 { read.clone() } else { batch(Some(default_name))? };
+        Ok(Self { read, with_nulls, has_default })
+    }
+
+    /// A folder for which the test is NULL is opened all the same, unless it is a default partition.
+    fn passing(&self, test: &Expr) -> Result<BooleanBuffer> {
+        let answers = test.evaluate(if is_plain_comparison(test) { &self.read } else { &self.with_nulls })?;
+        Ok(&answers.truths() | &!&(&answers.valid() | &self.has_default))
+    }
+}
+
+pub fn prune(table: &HiveTable, scan: &Scan, statement: &Statement) -> Result<Selection> {
+    let settings = Settings::of(statement);
+    let ids = &scan.columns[table.stored_fields().len()..][..table.partition_keys.len()];
+    let keys = Keys::new(table, ids, settings.text("hive.exec.default.partition.name"))?;
+    let tests: Vec<_> = scan.conditions.iter().map(|condition| on_keys(&condition.expr, ids)).collect();
+    let opened = keys.passing(&Expr::joined(Op::And, tests.iter().flatten().cloned().collect()))?;
+    let folders = table
+        .listing(&statement.warehouse().storage)
+        .zip(&opened)
+        .map(|(listing, read)| FolderChoice::new(listing, read));
+    let mut selection = Selection {
+        folders: folders.collect(),
+        partitioned: table.is_partitioned(),
+        exact_bytes: table.descriptor.shape.format.kind.is_text(),
+        ..Selection::default()
+    };
+    let bucket_key =
+        table.bucketing().map_or_else(Vec::new, |it| it.columns.iter().map(|&index| scan.columns[index]).collect());
+    for (index, (condition, test)) in scan.conditions.iter().zip(&tests).enumerate() {
+        let Condition { expr, text, range } = condition.clone();
+        let names = |columns: &[ColumnId]| !expr.uses_only(|id| !columns.contains(&id));
+        let (effect, reason) = match test {
+            Some(test) => {
+                let (kept, of) = (keys.passing(test)?.count_set_bits(), opened.len());
+                if *test == expr && (&opened & &!&expr.evaluate(&keys.read)?.truths()).count_set_bits() == 0 {
+                    selection.settled.push(index);
+                }
+                (
+                    if kept < of { Effect::SkipsPartitions } else { Effect::ReadsAll },
+                    Reason::PartitionFilter { kept, of },
+                )
+            }
+            None if expr.is_volatile() => (Effect::FiltersRows, Reason::NotDeterministic),
+            None if names(ids) => (Effect::FiltersRows, Reason::DependsOnOtherColumn),
+            None if names(&bucket_key) => match skip_buckets(table, &expr, &bucket_key, settings, &mut selection) {
+                Some(reason) => (Effect::SkipsFiles, reason),
+                None => (Effect::FiltersRows, Reason::BucketFilterUnused),
+            },
+            None => (Effect::FiltersRows, Reason::NotOnPartitionKey),
+        };
+        selection.verdicts.extend((!text.is_empty()).then_some(Verdict { text, range, effect, reason }));
+    }
+    if table.is_partitioned() && tests.iter().flatten().all(|test| test.as_literal() == Some(&true.into())) {
+        settings.allow_unfiltered_scan(&scan.alias, &scan.table.table)?;
+        let text = table.partition_keys.iter().map(|key| &*key.name).collect::<Vec<_>>().join(", ");
+        selection.verdicts.push(Verdict {
+            text,
+            range: None,
+            effect: Effect::ReadsAll,
+            reason: Reason::NoPartitionFilter,
+        });
+    }
+    Ok(selection)
+}
+
+/// `FixedBucketPruningOptimizer`, which only Tez has and only when asked.
+fn skip_buckets(
+    table: &HiveTable,
+    condition: &Expr,
+    key: &[ColumnId],
+    settings: Settings,
+    selection: &mut Selection,
+) -> Option<Reason> {
+    let (&[key], true) = (key, settings.on_tez() && settings.flag("hive.tez.bucket.pruning")) else { return None };
+    let (bucketing, values) = (table.bucketing()?, condition.allowed_values(key)?);
+    let data_type: &DataType = &table.stored_fields()[bucketing.columns[0]].data_type;
+    let hashes =
+        hash::hash_rows(table.scheme(), &[(&Column::from_values(data_type, values.clone()), data_type)], values.len());
+    let buckets: std::collections::BTreeSet<_> =
+        hashes.into_iter().map(|it| hash::bucket(table.scheme(), it, bucketing.count)).collect();
+    let files = selection.folders.iter_mut().flat_map(|folder| &mut folder.files);
+    files
+        .filter(|it| it.file.bucket.is_some_and(|bucket| !buckets.contains(&bucket)))
+        .for_each(|it| it.state = FileState::SkippedByBucket);
+    Some(Reason::BucketFilter { kept: buckets.len(), of: bucketing.count })
+}

@@ -1,0 +1,209 @@
+//! Hive's writer: one task, a file for each bucket of each partition that it touches, and `_copy_N` for a taken name.
+
+use std::sync::Arc;
+
+use partlab_columns::{Column, DataType, Field, Value, decimal, spell};
+use partlab_expr::Expr;
+use partlab_expr::hive::{bucket_of, failed};
+use partlab_report::{Error, NoticeReason, Result, Write};
+use partlab_warehouse::table_format::hive::HiveTable;
+use partlab_warehouse::{DataFile, Distributor, Folder, Shape, TableName};
+
+use crate::dialect::hive::{Settings, constant_decimal_type};
+use crate::exec::{Flow, check_held};
+use crate::plan::Plan;
+use crate::statement::{Destination, Statement};
+
+pub struct Target {
+    pub name: TableName,
+    pub table: HiveTable,
+    /// The values of the leading partition keys.
+    pub static_values: Vec<String>,
+    pub overwrites: bool,
+}
+
+/// For each partition's values, its new files.
+pub type NewFiles = Vec<(Vec<String>, Vec<DataFile>)>;
+
+/// A value as a folder's name has it, before escaping.
+pub fn folder_value(value: &Value, data_type: &DataType) -> Option<String> {
+    match (value, data_type) {
+        (&Value::Decimal(value), &DataType::Decimal(_, scale)) => {
+            let (value, scale) = decimal::normalize(value, scale);
+            Some(decimal::spell(value, scale))
+        }
+        _ => spell(value, data_type).filter(|text| !text.is_empty()),
+    }
+}
+
+/// Runs the query. `stored` are of the columns' types. Hive does not convert the `dynamic` partition values.
+pub fn lay_out(
+    statement: &mut Statement,
+    target: &Target,
+    plan: Plan,
+    stored: Vec<Expr>,
+    dynamic: Vec<Expr>,
+) -> Result<NewFiles> {
+    let table = &target.table;
+    let key_types: Vec<_> = dynamic.iter().map(|key| key.data_type.clone()).collect();
+    let (plan, ids) = statement.extend(plan, [stored, dynamic].concat());
+    let bucket = table.bucketing().map(|bucketing| {
+        bucket_of(
+            table.scheme(),
+            bucketing.columns.iter().map(|&index| statement.column(ids[index])).collect(),
+            bucketing.count,
+        )
+    });
+    let plan = statement.prepare(plan, Destination::Table)?;
+    let shape = written_shape(table, &plan, &ids);
+    let session = statement.session().clone();
+    let (settings, shuffles) = (Settings::new(&session), bucket.is_some() || plan.shuffles());
+    settings.allow_write(table, &plan)?;
+    let has_input =
+        statement.scans.is_empty() || statement.scans.iter().any(|scan| scan.selection.borrow().has_files());
+    let buckets = table.bucketing().map_or(1, |it| it.count);
+    let mut distributor = Distributor::new(table.stored_fields(), buckets);
+    if key_types.is_empty() {
+        distributor.open(target.static_values.clone())?;
+    }
+    let default_name = settings.text("hive.exec.default.partition.name");
+    let name = |key: Vec<Value>| {
+        let values = key
+            .iter()
+            .zip(&key_types)
+            .map(|(value, of)| folder_value(value, of).unwrap_or_else(|| default_name.into()));
+        Ok(target.static_values.iter().cloned().chain(values).collect())
+    };
+    let mut rows = 0;
+    statement.stream(&plan, &ids, &mut |batch| {
+        rows += batch.rows;
+        check_held(rows, ids.len())?;
+        let mut columns: Vec<_> = ids.iter().map(|&id| batch.column(id).clone()).collect();
+        let key = columns.split_off(table.stored_fields().len());
+        let buckets = bucket.as_ref().map(|bucket| bucket.evaluate(&batch)).transpose()?;
+        let buckets = if let Some(Column::Int32(buckets)) = &buckets { Some(&buckets.values()[..]) } else { None };
+        if batch.rows > 0 {
+            distributor.push(columns, &key, buckets, name)?;
+        }
+        Ok(Flow::More)
+    })?;
+    if !key_types.is_empty() {
+        check_partition_count(distributor.partition_count(), settings)?;
+    }
+    let laid = distributor.finish(table.bucketing().map_or(&[], |it| &it.sorted_by));
+    if shape.format.text().is_some_and(|text| laid.columns.iter().any(|column| text.splits(column))) {
+        statement.notice(NoticeReason::TextSplitsValues { table: statement.dialect.table_name(&target.name) }, None);
+    }
+    let columns = laid.columns.into_iter().zip(table.stored_fields()).zip(&shape.fields);
+    let columns = columns
+        .map(|((column, declared), written)| rescaled(column, &declared.data_type, &written.data_type))
+        .collect();
+    let mut files = DataFile::write(&shape, columns, &laid.ranges)?.into_iter();
+    // A job without a file to read and without a reducer starts no task. Tez leaves empty files out.
+    let keeps_empty = (has_input || shuffles) && !settings.on_tez();
+    let names: Vec<Arc<str>> =
+        (0..buckets).take(laid.ranges.len()).map(|bucket| format!("{bucket:06}_0").into()).collect();
+    let files_of = |values| {
+        let named = (0..)
+            .zip(&names)
+            .zip(files.by_ref())
+            .map(|((number, name), file)| file.named(name.clone(), bucket.as_ref().map(|_| number)));
+        (values, named.filter(|file| keeps_empty || file.rows > 0 || file.bytes > 0 && has_input).collect())
+    };
+    Ok(laid.partitions.into_iter().map(files_of).collect())
+}
+
+/// In a text file, a constant decimal has only the digits that it needs.
+fn written_shape(table: &HiveTable, plan: &Plan, ids: &[partlab_expr::ColumnId]) -> Arc<Shape> {
+    let shape = &table.descriptor.shape;
+    let field = |(field, &id): (&Field, _)| {
+        Field::new(&field.name, constant_decimal_type(plan, id).unwrap_or(field.data_type.clone()))
+    };
+    let fields: Vec<_> = shape.fields.iter().zip(ids).map(field).collect();
+    if fields == shape.fields || !shape.format.kind.is_text() {
+        shape.clone()
+    } else {
+        Arc::new(Shape { fields, format: shape.format.clone() })
+    }
+}
+
+pub fn rescaled(column: Column, from: &DataType, to: &DataType) -> Column {
+    match (&column, from, to) {
+        (Column::Decimal(values), &DataType::Decimal(_, from), &DataType::Decimal(_, to)) if from != to => {
+            Column::Decimal(values.unary(|value| decimal::rescale(value, from.into(), to.into()).unwrap_or(value)))
+        }
+        _ => column,
+    }
+}
+
+fn check_partition_count(count: usize, settings: Settings) -> Result<()> {
+    let [for_a_task, in_all] = ["hive.exec.max.dynamic.partitions.pernode", "hive.exec.max.dynamic.partitions"];
+    let fix = |names: &[&str]| {
+        let lines: Vec<_> = names
+            .iter()
+            .filter(|name| settings.number(name) < count as i64)
+            .map(|name| format!("SET {name} = {count}"))
+            .collect();
+        partlab_report::Fix::insert_above(&lines.join(";\n"))
+    };
+    let error: Error = match [for_a_task, in_all].map(|name| settings.number(name)) {
+        [most, _] if count as i64 > most => failed(format_args!(
+            "Execution Error, return code 2 from org.apache.hadoop.hive.ql.exec.mr.MapRedTask. [Error 20004]: Fatal error occurred \
+             when node tried to create too many dynamic partitions. The maximum number of dynamic partitions is controlled by \
+             {in_all} and {for_a_task}. Maximum was set to {most} partitions per node, number of dynamic partitions on this node: {}",
+            most + 1
+        )),
+        [_, most] if count as i64 > most => failed(format_args!(
+            "Execution Error, return code 1 from org.apache.hadoop.hive.ql.exec.MoveTask. Number of dynamic partitions created is \
+             {count}, which is more than {most}. To solve this try to set {in_all} to at least {count}."
+        )),
+        _ => return Ok(()),
+    };
+    Err(error.with_fix(fix(&[in_all, for_a_task])))
+}
+
+/// Moves the files in, and makes their partitions.
+pub fn commit(statement: &mut Statement, Target { name, overwrites, table, .. }: Target, new_files: NewFiles) {
+    // An earlier insert of the same statement may have added partitions.
+    let mut table = statement.warehouse().hive_table(&name).map_or(table, |current| (**current).clone());
+    let mut write = Write { table: statement.dialect.table_name(&name), ..Write::default() };
+    let warehouse = statement.warehouse_mut();
+    let known = table.partitions.len();
+    for (values, files) in new_files {
+        let before = table.partitions.len();
+        let location = table.ensure_partition(&values, None).location;
+        // Files that lie in the folder of a partition that the metastore did not know are replaced too.
+        if overwrites || table.partitions.len() > before {
+            write.files_removed += warehouse.storage.folder(&location).file_count();
+            warehouse.storage.remove_tree(&location);
+        }
+        write.partitions_written += usize::from(table.is_partitioned());
+        let folder = warehouse.storage.folder_mut(&location);
+        for file in files {
+            write.rows += file.rows;
+            write.files_added += 1;
+            write.empty_files += usize::from(file.rows == 0);
+            let (name, bucket) = (free_name(folder, &file.name), file.bucket);
+            folder.add(file.named(name, bucket));
+        }
+    }
+    write.partitions_added = table.partitions.len() - known;
+    warehouse.put(&name, table);
+    statement.done.outcome.writes.push(write);
+}
+
+/// `x.csv`, then `x_copy_1.csv`, `x_copy_2.csv` and so on.
+fn free_name(folder: &Folder, name: &Arc<str>) -> Arc<str> {
+    if folder.file(name).is_none() {
+        return name.clone();
+    }
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let copy = |number: usize| format!("{stem}_copy_{number}{extension}");
+    // Copies are numbered without gaps, so the first free number can be found by halving.
+    let (mut taken, mut free) = (0, folder.file_count() + 1);
+    while free - taken > 1 {
+        let middle = taken.midpoint(free);
+        *if folder.file(&copy(middle)).is_some() { &mut taken } else { &mut free } = middle;
+    }
+    (free..).map(copy).find(|name| folder.file(name).is_none()).unwrap_or_default().into()
+}

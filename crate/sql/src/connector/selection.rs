@@ -1,0 +1,108 @@
+//! Which of a table's files a scan reads and, once it has run, which rows it kept.
+
+use arrow_buffer::BooleanBuffer;
+use partlab_expr::Expr;
+use partlab_report::{FileState, Notice, Scan, Verdict};
+use partlab_warehouse::table_format::Listing;
+use partlab_warehouse::{DataFile, TableName};
+
+pub struct SourceRead {
+    pub table: TableName,
+    pub selection: Selection,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    /// Every folder of the table, in the order of its listing.
+    pub folders: Vec<FolderChoice>,
+    pub(crate) verdicts: Vec<Verdict>,
+    pub(crate) notices: Vec<Notice>,
+    pub(crate) partitioned: bool,
+    pub(crate) exact_bytes: bool,
+    pub(crate) sampled: bool,
+    /// The part of a sample that is tested on each row.
+    pub(crate) row_filter: Option<Expr>,
+    /// Only this many rows are taken from the files, before any condition.
+    pub(crate) row_limit: Option<usize>,
+    /// Which of the scan's conditions hold for every row of every file that is read.
+    pub(crate) settled: Vec<usize>,
+    /// Files are opened one by one, and none once a LIMIT has its rows.
+    pub(crate) stops_early: bool,
+}
+
+pub struct FolderChoice {
+    pub listing: Listing,
+    /// In name order. Empty if the whole folder is skipped.
+    pub files: Vec<FileChoice>,
+    pub skipped: bool,
+}
+
+pub struct FileChoice {
+    pub file: DataFile,
+    pub state: FileState,
+    /// Only this many of its rows are taken.
+    pub(crate) leading_rows: usize,
+    /// Set for each row that was kept. It ends where reading did.
+    pub kept: BooleanBuffer,
+}
+
+impl FolderChoice {
+    pub(crate) fn new(listing: Listing, read: bool) -> Self {
+        let choice = |file: &DataFile| FileChoice {
+            file: file.clone(),
+            state: FileState::Read,
+            leading_rows: usize::MAX,
+            kept: BooleanBuffer::new_unset(0),
+        };
+        Self {
+            files: if read { listing.folder.files().map(choice).collect() } else { Vec::new() },
+            listing,
+            skipped: !read,
+        }
+    }
+}
+
+impl FileChoice {
+    pub fn is_read(&self) -> bool {
+        matches!(self.state, FileState::Read | FileState::ReadButJobSkips)
+    }
+}
+
+impl Selection {
+    pub fn files_read(&self) -> impl Iterator<Item = &FileChoice> {
+        self.folders.iter().flat_map(|folder| &folder.files).filter(|choice| choice.is_read())
+    }
+
+    pub(crate) fn has_files(&self) -> bool {
+        self.folders.iter().any(|it| it.listing.folder.file_count() > 0)
+    }
+
+    /// Finds the folder, file and row that each value of a scan's origin column stands for.
+    pub fn locate(&self, origins: impl Iterator<Item = i64>) -> Vec<(&FolderChoice, &FileChoice, usize)> {
+        let files: Vec<_> =
+            self.folders.iter().flat_map(|folder| folder.files.iter().map(move |file| (folder, file))).collect();
+        origins
+            .map(|origin| (files[(origin >> 32) as usize], origin as u32))
+            .map(|((folder, file), row)| (folder, file, row as usize))
+            .collect()
+    }
+
+    pub(crate) fn report(&mut self, table: String) -> Scan {
+        let folders = || self.folders.iter().map(|it| &it.listing.folder);
+        let partitions = || self.folders.iter().filter(|_| self.partitioned);
+        Scan {
+            table,
+            partitions: partitions().count(),
+            partitions_read: partitions().filter(|it| !it.skipped).count(),
+            file_count: folders().map(|it| it.file_count()).sum(),
+            files_read: self.files_read().count(),
+            bytes: folders().map(|it| it.bytes()).sum(),
+            bytes_read: self.files_read().map(|it| it.file.bytes).sum(),
+            exact_bytes: self.exact_bytes,
+            rows: folders().map(|it| it.rows()).sum(),
+            rows_kept: self.files_read().map(|it| it.kept.count_set_bits() as u64).sum(),
+            sampled: self.sampled,
+            verdicts: std::mem::take(&mut self.verdicts),
+        }
+    }
+}

@@ -1,0 +1,404 @@
+//! CREATE DATABASE, VIEW and TABLE.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use partlab_columns::{DataType, Field, SortOrder};
+use partlab_report::{Error, ObjectKind, Range, Result, Summary, TableKind};
+use partlab_warehouse::file_format::{FileFormat, FileKind};
+use partlab_warehouse::table_format::Table;
+use partlab_warehouse::table_format::hive::{Bucketing, Descriptor, HiveTable};
+use partlab_warehouse::{Relation, Schema, SchemaName, Shape, View};
+
+use super::target::Named;
+use super::wording::{coded, in_ddl_task, near_token, semantic};
+use super::{Settings, location, serde};
+use crate::bind::Bound;
+use crate::connector::hive::write::{self, Target};
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Name};
+use crate::{METASTORE, suggest};
+
+pub fn run(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
+    let forms = [
+        "DATABASE",
+        "SCHEMA",
+        "VIEW",
+        "OR REPLACE VIEW",
+        "TABLE",
+        "EXTERNAL TABLE",
+        "TEMPORARY TABLE",
+        "TEMPORARY EXTERNAL TABLE",
+    ];
+    let Some(form) = cursor.eat_any(&forms) else {
+        return Err(if cursor.eat("OR REPLACE") {
+            cursor.unexpected("KW_VIEW")
+        } else {
+            cursor.unexpected("ddl statement")
+        });
+    };
+    let quietly = cursor.eat("IF NOT EXISTS");
+    match form {
+        "DATABASE" | "SCHEMA" => database(statement, cursor, quietly),
+        "VIEW" | "OR REPLACE VIEW" => view(statement, cursor, quietly, form != "VIEW"),
+        _ => table(statement, cursor, quietly, form),
+    }
+}
+
+pub fn check_name(name: &str, kind: &str, range: Range) -> Result<()> {
+    if !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_') {
+        return Ok(());
+    }
+    Err(in_ddl_task(format_args!(
+        "org.apache.hadoop.hive.ql.metadata.HiveException: [{name}]: is not a valid {kind} name"
+    ))
+    .at(range))
+}
+
+fn database(statement: &mut Statement, cursor: &mut Cursor, quietly: bool) -> Result<()> {
+    let Name { text, range } = cursor.name("create database statement")?;
+    let (comment, given) = (cursor.string_after("COMMENT")?, cursor.string_after("LOCATION")?);
+    cursor.eat("WITH DBPROPERTIES").then(|| serde::properties(cursor)).transpose()?;
+    cursor.end()?;
+    check_name(&text, "database", range)?;
+    let name = SchemaName::new(METASTORE, &text);
+    match statement.warehouse().schemas.contains_key(&name) {
+        true if quietly => return statement.conclude(Summary::Unchanged, None),
+        true => return Err(in_ddl_task(format_args!("Database {text} already exists")).at(range)),
+        false => {}
+    }
+    let location = location::resolve(&given.unwrap_or(format!("warehouse/{text}.db")), location::HOME)?;
+    statement.warehouse_mut().schemas.insert(name, Schema { location, comment, ..Schema::default() });
+    statement.conclude(Summary::Created { object: ObjectKind::Schema, name: text }, None)
+}
+
+/// The columns that a query would give a new table or view.
+fn fields_of(statement: &Statement, bound: &Bound) -> Vec<Field> {
+    bound.outputs.iter().map(|output| Field::new(&output.name, statement.type_of(output.id).clone())).collect()
+}
+
+pub fn check_distinct<'a>(names: impl Iterator<Item = (&'a str, Range)>) -> Result<()> {
+    let mut seen = std::collections::BTreeSet::new();
+    let repeated = names.into_iter().find(|(name, _)| !seen.insert(*name));
+    repeated.map_or(Ok(()), |(name, range)| Err(coded(10036, format_args!("Duplicate column name: {name}")).at(range)))
+}
+
+fn view(statement: &mut Statement, cursor: &mut Cursor, quietly: bool, replaces: bool) -> Result<()> {
+    let named = Named::read(statement, cursor)?;
+    let column =
+        |cursor: &mut Cursor| cursor.name("column name").and_then(|name| cursor.string_after("COMMENT").map(|_| name));
+    let aliases = cursor.sees("(").then(|| cursor.bracketed(column)).transpose()?;
+    cursor.string_after("COMMENT")?;
+    cursor.eat("TBLPROPERTIES").then(|| serde::properties(cursor)).transpose()?;
+    cursor.expect("AS")?;
+    let (start, source) = (cursor.range(), statement.env.source);
+    let bound = statement.bind(cursor.tokens, cursor.rest())?;
+    named.home(statement)?;
+    check_name(&named.name.table, "table", named.range())?;
+    match statement.warehouse().relation(&named.name) {
+        Some(_) if quietly => return statement.conclude(Summary::Unchanged, None),
+        Some(Relation::Table(_)) if replaces => {
+            return Err(coded(
+                10218,
+                format_args!(
+                    "Existing table is not a view\n The following is an existing table, not a view: {}",
+                    named.qualified()
+                ),
+            ));
+        }
+        Some(_) if !replaces => {
+            return Err(in_ddl_task(format_args!("Table already exists: {}", named.qualified())).at(named.range()));
+        }
+        _ => {}
+    }
+    let mut fields = fields_of(statement, &bound);
+    let query_names = fields.iter().map(|field| field.name.clone()).collect();
+    if aliases.as_ref().is_some_and(|aliases| aliases.len() != fields.len()) {
+        let message = "The number of columns produced by the SELECT clause does not match the number of column names specified by CREATE VIEW";
+        return Err(near_token(message, source, start, cursor.last_range()));
+    }
+    fields.iter_mut().zip(aliases.into_iter().flatten()).for_each(|(field, alias)| field.name = alias.text);
+    check_distinct(fields.iter().map(|field| (&*field.name, Range::default())))?;
+    let view =
+        View { query: source[start.start..].into(), schema: statement.session().schema.clone(), fields, query_names };
+    statement.warehouse_mut().put(&named.name, Relation::View(Arc::new(view)));
+    statement.conclude(Summary::Created { object: ObjectKind::View, name: named.qualified() }, Some(&named.name))
+}
+
+pub struct ColumnDefinition {
+    pub field: Field,
+    pub comment: Option<String>,
+    pub range: Range,
+}
+
+pub fn column_definition(cursor: &mut Cursor) -> Result<ColumnDefinition> {
+    let constraints =
+        ["PRIMARY KEY", "FOREIGN KEY", "CONSTRAINT", "UNIQUE", "NOT NULL", "DEFAULT", "CHECK (", "REFERENCES"];
+    let refuse = |cursor: &mut Cursor, words: &[&str]| match cursor.eat_any(words) {
+        Some(words) => Err(Error::not_simulated(format_args!("constraints ({})", words.trim_end_matches(" (")))
+            .at(cursor.last_range())),
+        None => Ok(()),
+    };
+    refuse(cursor, &constraints[..4])?;
+    let Name { text, range } = cursor.name("column name or constraint")?;
+    if text.contains(['.', ':']) {
+        let rule = "'[., :] can not be used in column name in create table statement.'";
+        return Err(partlab_expr::hive::failed(format_args!(
+            "ParseException Failed to recognize predicate. Failed rule: {rule} in column specification"
+        ))
+        .at(range));
+    }
+    let field = Field::new(text, cursor.data_type()?);
+    refuse(cursor, &constraints)?;
+    Ok(ColumnDefinition { field, comment: cursor.string_after("COMMENT")?, range })
+}
+
+/// What follows CLUSTERED BY, with its columns still by name.
+pub struct Clustering {
+    columns: Vec<Name>,
+    sorted_by: Vec<(Name, SortOrder)>,
+    count: u32,
+}
+
+impl Clustering {
+    pub fn read(cursor: &mut Cursor) -> Result<Self> {
+        let sort_key = |cursor: &mut Cursor| {
+            let name = cursor.name("column name order")?;
+            Ok((name, SortOrder::nulls_least(cursor.eat_any(&["ASC", "DESC"]) == Some("DESC"))))
+        };
+        let columns = cursor.bracketed(|cursor| cursor.name("column name"))?;
+        let sorted_by = if cursor.eat("SORTED BY") { cursor.bracketed(sort_key)? } else { Vec::new() };
+        cursor.expect("INTO")?;
+        let (count, range) = (cursor.number::<u64>()?, cursor.last_range());
+        cursor.expect("BUCKETS")?;
+        match i32::try_from(count) {
+            Ok(1..) => Ok(Self { columns, sorted_by, count: count as u32 }),
+            Ok(_) => Err(Error::not_simulated("a table of 0 buckets").at(range)),
+            Err(_) => {
+                Err(partlab_expr::hive::failed(format_args!("NumberFormatException For input string: \"{count}\""))
+                    .at(range))
+            }
+        }
+    }
+
+    pub fn over(self, statement: &Statement, fields: &[Field], unknown: fn(&str) -> Error) -> Result<Bucketing> {
+        let place = |name: &Name| {
+            let fix = || {
+                suggest::rename(&name.text, name.range, fields.iter().map(|it| &*it.name), |it| {
+                    statement.dialect.quote(it)
+                })
+            };
+            fields
+                .iter()
+                .position(|field| field.name == name.text)
+                .ok_or_else(|| unknown(&name.text).at(name.range).with_fix(fix()))
+        };
+        Ok(Bucketing {
+            columns: self.columns.iter().map(place).collect::<Result<_>>()?,
+            sorted_by: self.sorted_by.iter().map(|(name, order)| Ok((place(name)?, *order))).collect::<Result<_>>()?,
+            count: self.count,
+        })
+    }
+}
+
+/// The clauses of CREATE TABLE, which Hive takes in this order only.
+struct Clauses {
+    like: Option<Named>,
+    columns: Vec<ColumnDefinition>,
+    keys: Vec<ColumnDefinition>,
+    clustering: Option<Clustering>,
+    format: Option<FileFormat>,
+    location: Option<String>,
+    properties: BTreeMap<String, String>,
+}
+
+impl Clauses {
+    fn read(statement: &Statement, cursor: &mut Cursor, default_kind: FileKind) -> Result<Self> {
+        let like = cursor.eat("LIKE").then(|| Named::read(statement, cursor)).transpose()?;
+        let columns =
+            if like.is_none() && cursor.sees("(") { cursor.bracketed(column_definition)? } else { Vec::new() };
+        let comment = cursor.string_after("COMMENT")?;
+        let keys = if like.is_none() && cursor.eat("PARTITIONED BY") {
+            cursor.bracketed(column_definition)?
+        } else {
+            Vec::new()
+        };
+        let clustering =
+            (like.is_none() && cursor.eat("CLUSTERED BY")).then(|| Clustering::read(cursor)).transpose()?;
+        if cursor.eat("SKEWED BY") {
+            return Err(Error::not_simulated("SKEWED BY").at(cursor.last_range()));
+        }
+        let (format, location) = (serde::storage_clauses(cursor, default_kind)?, cursor.string_after("LOCATION")?);
+        let mut properties = if cursor.eat("TBLPROPERTIES") { serde::properties(cursor)? } else { BTreeMap::new() };
+        properties.extend(comment.map(|comment| ("comment".into(), comment)));
+        Ok(Self { like, columns, keys, clustering, format, location, properties })
+    }
+
+    fn check_for_query(&self, external: bool) -> Result<()> {
+        if !self.columns.is_empty() {
+            Err(coded(10065, "CREATE TABLE AS SELECT command cannot specify the list of columns for the target table"))
+        } else if !self.keys.is_empty() || self.clustering.is_some() {
+            Err(coded(10068, "CREATE-TABLE-AS-SELECT does not support partitioning in the target table "))
+        } else if external {
+            Err(coded(10070, "CREATE-TABLE-AS-SELECT cannot create external table"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_columns(&self) -> Result<()> {
+        if self.columns.is_empty() {
+            return Err(coded(10043, "Either list of columns or a custom serializer should be specified"));
+        }
+        check_distinct(self.columns.iter().map(|it| (&*it.field.name, it.range)))?;
+        check_distinct(self.keys.iter().map(|it| (&*it.field.name, it.range)))?;
+        for ColumnDefinition { field: Field { name, data_type }, range, .. } in &self.keys {
+            if data_type.is_nested() {
+                return Err(coded(
+                    10126,
+                    format_args!("Partition column must be of primitive type. Found {name} of type: {data_type}"),
+                )
+                .at(*range));
+            } else if self.columns.iter().any(|column| column.field.name == *name) {
+                return Err(coded(10035, "Column repeated in partitioning columns").at(*range));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn table(statement: &mut Statement, cursor: &mut Cursor, quietly: bool, form: &str) -> Result<()> {
+    let named = Named::read(statement, cursor)?;
+    let default_kind = serde::kind_named(Settings::of(statement).text("hive.default.fileformat"))?;
+    let mut clauses = Clauses::read(statement, cursor, default_kind)?;
+    let query = (clauses.like.is_none() && cursor.eat("AS")).then(|| cursor.rest());
+    cursor.end()?;
+    let external = form.contains("EXTERNAL")
+        || clauses.properties.get("EXTERNAL").is_some_and(|it| it.eq_ignore_ascii_case("true"));
+    let (exists, home) = (statement.warehouse().relation(&named.name).is_some(), named.home(statement)?);
+    if exists && quietly {
+        return statement.conclude(Summary::Unchanged, Some(&named.name));
+    } else if form.contains("TEMPORARY") && (exists || !clauses.keys.is_empty()) {
+        return Err(Error::not_simulated("a temporary table that has partitions or hides another table"));
+    }
+    let bound = query.map(|query| {
+        clauses.check_for_query(external)?;
+        let bound = statement.bind(cursor.tokens, query)?;
+        clauses.columns = columns_for(statement, &bound)?;
+        Ok(bound)
+    });
+    let bound = bound.transpose()?;
+    let location = location::resolve(
+        &clauses.location.take().unwrap_or(format!("{}/{}", home.location, named.name.table)),
+        location::HOME,
+    )?;
+    let kind = if external { TableKind::External } else { TableKind::Managed };
+    let table = define(statement, &named, clauses, (kind, &location, default_kind))?;
+    match (exists, &bound) {
+        (true, Some(_)) => Err(semantic(format_args!(
+            "org.apache.hadoop.hive.ql.parse.SemanticException: Table already exists: {}",
+            named.qualified()
+        ))),
+        (true, None) => Err(in_ddl_task(format_args!(
+            "AlreadyExistsException(message:Table hive.{} already exists)",
+            named.qualified()
+        ))),
+        _ => check_name(&named.name.table, "table", named.range()),
+    }
+    .map_err(|error| error.at(named.range()))?;
+    statement.warehouse_mut().put(&named.name, table.clone());
+    let Some(Bound { plan, outputs }) = bound else {
+        return statement
+            .conclude(Summary::Created { object: ObjectKind::Table, name: named.qualified() }, Some(&named.name));
+    };
+    let cast = |(output, field): (&crate::bind::Output, &Field)| {
+        statement.env.cast(statement.column(output.id), &field.data_type)
+    };
+    let values = outputs.iter().zip(table.stored_fields()).map(cast).collect::<Result<_>>()?;
+    let target = Target { name: named.name.clone(), table, static_values: Vec::new(), overwrites: true };
+    let files = write::lay_out(statement, &target, plan, values, Vec::new())?;
+    write::commit(statement, target, files);
+    statement.conclude(Summary::Wrote, Some(&named.name))
+}
+
+fn columns_for(statement: &Statement, bound: &Bound) -> Result<Vec<ColumnDefinition>> {
+    let column = |field: Field| match field.data_type {
+        DataType::Null => Err(coded(
+            10305,
+            format_args!(
+                "CREATE-TABLE-AS-SELECT creates a VOID type, please use CAST to specify the type, near field:  {}",
+                field.name
+            ),
+        )),
+        DataType::MonthInterval | DataType::TimeInterval => Err(Error::not_simulated("a column of intervals")),
+        _ => Ok(ColumnDefinition { field, comment: None, range: Range::default() }),
+    };
+    fields_of(statement, bound).into_iter().map(column).collect()
+}
+
+fn define(
+    statement: &Statement,
+    named: &Named,
+    mut clauses: Clauses,
+    (kind, location, default_kind): (TableKind, &str, FileKind),
+) -> Result<HiveTable> {
+    let missing = |like: &Named| in_ddl_task(format_args!("Table not found {}", like.written()));
+    let model = clauses.like.as_ref().map(|like| like.relation_or(statement, missing(like))).transpose()?;
+    let (mut bucketing, mut partition_keys, mut comments) = (None, Vec::new(), BTreeMap::new());
+    let mut fields = match model {
+        // LIKE copies no property, not even the bucketing version, so the new table is of version 1.
+        Some(Relation::Table(Table::Hive(model))) => {
+            let own_format = !matches!(model.kind, TableKind::Sample | TableKind::Upload);
+            let properties = serde::own_properties(&model.descriptor.shape.format, &model.properties)
+                .map(|(a, b)| (a.clone(), b.clone()));
+            let format = FileFormat { kind: model.descriptor.shape.format.kind, properties: properties.collect() };
+            clauses.format = clauses.format.or(own_format.then_some(format));
+            (bucketing, partition_keys, comments) =
+                (model.bucketing().cloned(), model.partition_keys.clone(), model.comments.clone());
+            model.stored_fields().to_vec()
+        }
+        Some(view) => view.fields(),
+        None => {
+            clauses.check_columns()?;
+            clauses.properties.entry("bucketing_version".into()).or_insert("2".into());
+            let all = clauses.columns.iter().chain(&clauses.keys);
+            comments.extend(all.filter_map(|it| Some((it.field.name.clone(), it.comment.clone()?))));
+            partition_keys.extend(clauses.keys.into_iter().map(|it| it.field));
+            clauses.columns.into_iter().map(|it| it.field).collect()
+        }
+    };
+    if let Some(clustering) = clauses.clustering {
+        bucketing = Some(
+            clustering
+                .over(statement, &fields, |name| coded(10002, format_args!("Invalid column reference  '{name}'")))?,
+        );
+    }
+    check_properties(statement, named, &clauses.properties)?;
+    let mut format = clauses.format.unwrap_or(FileFormat::new(default_kind));
+    serde::apply_table_properties(&mut format, &clauses.properties)?;
+    if format.kind == FileKind::QuotedCsv {
+        fields.iter_mut().for_each(|field| field.data_type = DataType::String);
+    }
+    let descriptor = Descriptor { shape: Arc::new(Shape { fields, format }), bucketing };
+    clauses.properties.remove("EXTERNAL");
+    Ok(HiveTable {
+        partition_keys,
+        comments,
+        properties: clauses.properties,
+        ..HiveTable::new(kind, location, descriptor, statement.env.now)
+    })
+}
+
+pub fn check_properties(statement: &Statement, named: &Named, properties: &BTreeMap<String, String>) -> Result<()> {
+    if properties.get("transactional").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
+        let (name, source) = (named.qualified(), statement.env.source);
+        let message = format!(
+            "This command is not allowed on an ACID table {name} with a non-ACID transaction manager. Failed command: {source}"
+        );
+        return Err(Settings::of(statement).without_transactions(coded(10265, message)));
+    }
+    match properties.get("immutable").filter(|it| it.eq_ignore_ascii_case("true")) {
+        Some(_) => Err(Error::not_simulated("immutable tables")),
+        None => Ok(()),
+    }
+}

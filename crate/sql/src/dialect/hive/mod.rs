@@ -1,0 +1,272 @@
+//! Hive 3.1 on MapReduce, without transactions.
+
+mod alter;
+mod create;
+mod describe;
+mod drop;
+mod grammar;
+mod insert;
+mod load;
+pub mod location;
+mod partition_spec;
+mod partitions;
+mod serde;
+mod settings;
+mod show;
+mod show_create;
+mod target;
+mod types;
+mod wording;
+
+use partlab_columns::{Column, DataType, SortOrder, decimal};
+use partlab_expr::hive::failed;
+use partlab_expr::{ColumnId, Env, Expr, Semantics};
+use partlab_report::{Error, Range, Result};
+use partlab_warehouse::table_format::Table;
+use partlab_warehouse::{SchemaName, TableName};
+pub use settings::Settings;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::TokenWithSpan;
+pub use wording::near_token;
+
+use super::{Dialect, Fault, METASTORE, QueryRules};
+use crate::bind::Output;
+use crate::connector::Connector;
+use crate::connector::hive::{HiveFolders, bucket_join, write};
+use crate::plan::Plan;
+use crate::state::Session;
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Expanded, Name, Tokens, whole_range};
+
+pub struct Hive;
+
+/// Statements that Hive has and Partlab does not, by their first words.
+const NOT_SIMULATED: &[&str] = &[
+    "EXPLAIN",
+    "EXPORT",
+    "IMPORT",
+    "GRANT",
+    "REVOKE",
+    "LOCK",
+    "UNLOCK",
+    "ADD",
+    "LIST",
+    "DFS",
+    "SOURCE",
+    "RELOAD",
+    "REPL",
+    "ABORT",
+    "KILL",
+    "START",
+    "COMMIT",
+    "ROLLBACK",
+    "MAP",
+    "REDUCE",
+    "ALTER VIEW",
+    "ALTER DATABASE",
+    "ALTER SCHEMA",
+    "ALTER MATERIALIZED",
+    "CREATE MATERIALIZED",
+    "CREATE FUNCTION",
+    "CREATE TEMPORARY FUNCTION",
+    "CREATE TEMPORARY MACRO",
+    "CREATE ROLE",
+    "DROP MATERIALIZED",
+    "DROP FUNCTION",
+    "DROP TEMPORARY",
+    "DROP ROLE",
+    "DESCRIBE FUNCTION",
+    "DESC FUNCTION",
+    "!",
+];
+
+fn run(statement: &mut Statement) -> Result<()> {
+    let source = statement.env.source;
+    // The client handles SET itself, and its value need not be SQL.
+    match source.split_once(char::is_whitespace).unwrap_or((source, "")) {
+        (word, rest) if word.eq_ignore_ascii_case("SET") => return settings::set(statement, rest),
+        (word, rest) if word.eq_ignore_ascii_case("RESET") => return settings::reset(statement, rest),
+        _ => {}
+    }
+    let tokens = Tokens::new(&Hive, source)?;
+    let cursor = &mut tokens.cursor();
+    if let Some(words) = cursor.eat_any(NOT_SIMULATED) {
+        return Err(Error::not_simulated(format_args!("{words} statements")).at(Range::new(0, cursor.last_range().end)));
+    }
+    let verbs = [
+        "CREATE", "DROP", "ALTER", "TRUNCATE", "MSCK", "ANALYZE", "LOAD", "USE", "SHOW", "DESCRIBE", "DESC", "UPDATE",
+        "DELETE", "MERGE",
+    ];
+    match cursor.eat_any(&verbs) {
+        Some("CREATE") => create::run(statement, cursor),
+        Some("DROP") => drop::run(statement, cursor),
+        Some("ALTER") => alter::run(statement, cursor),
+        Some("TRUNCATE") => partitions::truncate(statement, cursor),
+        Some("MSCK") => partitions::repair(statement, cursor),
+        Some("ANALYZE") => alter::analyze(statement, cursor),
+        Some("LOAD") => load::run(statement, cursor),
+        Some("USE") => show::use_schema(statement, cursor),
+        Some("SHOW") => show::run(statement, cursor),
+        Some("DESCRIBE" | "DESC") => describe::run(statement, cursor),
+        Some(_) => Err(Settings::of(statement).without_transactions(failed(
+            "SemanticException [Error 10294]: Attempt to do update or delete using transaction manager that does not support these operations.",
+        ))),
+        None if ["SELECT", "WITH", "FROM", "INSERT", "("].iter().any(|word| cursor.sees(word)) => insert::query_or_insert(statement, cursor),
+        None => Err(cursor.unexpected("")),
+    }
+}
+
+/// Hive prints and writes a constant decimal without the zeros at its end, unless a sort comes between.
+pub fn constant_decimal_type(plan: &Plan, id: ColumnId) -> Option<DataType> {
+    let constant =
+        plan.definition(id).filter(|_| !plan.steps().iter().any(|step| matches!(step, Plan::Sort { .. })))?;
+    let DataType::Decimal(precision, scale) = constant.data_type else { return None };
+    Some(DataType::Decimal(precision, decimal::normalize(constant.as_literal()?.as_decimal()?, scale).1))
+}
+
+impl Dialect for Hive {
+    fn semantics(&self) -> &'static dyn Semantics {
+        &partlab_expr::hive::Hive
+    }
+
+    fn rules(&self, session: &Session) -> QueryRules {
+        let flag = |name| Settings::new(session).flag(name);
+        QueryRules {
+            groups_by_position: flag("hive.groupby.position.alias") || flag("hive.groupby.orderby.position.alias"),
+            having_sees_aliases: true,
+            subquery_needs_alias: true,
+            free_grouping: false,
+            grouping_id: Some("grouping__id"),
+            qualifies_star: flag("hive.resultset.use.unique.column.names"),
+        }
+    }
+
+    fn backslash_escapes(&self) -> bool {
+        true
+    }
+
+    fn expand<'a>(&self, text: &'a str, session: &Session) -> Expanded<'a> {
+        Expanded::substitute(text, |name| Settings::new(session).variable(name))
+    }
+
+    fn grammar(&self) -> &'static dyn sqlparser::dialect::Dialect {
+        &grammar::Grammar
+    }
+
+    fn keywords(&self) -> &'static [Keyword] {
+        grammar::KEYWORDS
+    }
+
+    fn adjust(&self, tokens: &mut Tokens) -> Result<()> {
+        grammar::adjust(tokens)
+    }
+
+    fn reorder(&self, query: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+        grammar::reorder(query)
+    }
+
+    fn is_reserved(&self, word: &str) -> bool {
+        grammar::is_reserved(word)
+    }
+
+    fn quote(&self, name: &str) -> String {
+        let plain = name.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let is_number = name.chars().all(|it| it.is_ascii_digit());
+        if plain && !is_number && !self.is_reserved(name) {
+            name.into()
+        } else {
+            format!("`{}`", name.replace('`', "``"))
+        }
+    }
+
+    fn data_type(&self, cursor: &mut Cursor) -> Result<DataType> {
+        types::data_type(cursor)
+    }
+
+    fn extractor(&self, unit: String) -> String {
+        if unit == "week" { "weekofyear".into() } else { unit }
+    }
+
+    fn condition(&self, value: Expr, env: &Env) -> Result<Expr> {
+        env.cast(value, &DataType::Boolean)
+    }
+
+    fn run(&self, statement: &mut Statement) -> Result<()> {
+        run(statement)
+    }
+
+    fn review(&self, statement: &mut Statement, plan: &Plan) -> Result<()> {
+        Settings::of(statement).allow_plan(plan)?;
+        if !plan.steps().iter().any(|step| matches!(step, Plan::Join(_))) {
+            return Ok(());
+        }
+        let hints = Tokens::new(&Hive, statement.env.source)?.hints.join(" ").to_lowercase();
+        let lists =
+            hints.split("mapjoin").skip(1).filter_map(|it| it.trim_start().strip_prefix('(')?.split(')').next());
+        bucket_join::review(
+            statement,
+            plan,
+            &lists.flat_map(|list| list.split(',')).map(|it| it.trim().to_owned()).collect::<Vec<_>>(),
+        )
+    }
+
+    fn starting_schema(&self) -> Option<SchemaName> {
+        Some(SchemaName::new(METASTORE, "default"))
+    }
+
+    fn sees_catalog(&self, catalog: &str) -> bool {
+        catalog == METASTORE
+    }
+
+    fn table_name(&self, name: &TableName) -> String {
+        format!("{}.{}", name.schema.schema, name.table)
+    }
+
+    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, _source: &str) -> Result<TableName> {
+        // `db.t` in one pair of backticks names the same table as without them.
+        match (&parts.iter().flat_map(|part| part.text.split('.')).collect::<Vec<_>>()[..], current) {
+            ([table], Some(schema)) => Ok(schema.table(table)),
+            ([schema, table], _) => Ok(SchemaName::new(METASTORE, schema).table(table)),
+            _ => {
+                let name = parts.iter().map(|part| &*part.text).collect::<Vec<_>>().join(".");
+                Err(failed(format_args!("SemanticException [Error 10255]: Invalid table name {name}"))
+                    .at(whole_range(parts)))
+            }
+        }
+    }
+
+    fn connect(&self, table: &Table) -> Result<Box<dyn Connector>> {
+        let Table::Hive(table) = table;
+        Ok(Box::new(HiveFolders::new(table.clone())))
+    }
+
+    fn output_name(&self, position: usize) -> String {
+        format!("_c{position}")
+    }
+
+    fn heading(&self, written: &str) -> String {
+        written.to_lowercase()
+    }
+
+    fn set_heading(&self, output: &Output, session: &Session) -> String {
+        if self.rules(session).qualifies_star { format!("_u1.{}", output.name) } else { output.name.clone() }
+    }
+
+    fn sort_order(&self, descending: bool) -> SortOrder {
+        SortOrder::nulls_least(descending)
+    }
+
+    fn printed(&self, plan: &Plan, id: ColumnId, column: Column, data_type: &DataType) -> (Column, DataType) {
+        let printed = constant_decimal_type(plan, id).filter(|_| !plan.shuffles()).unwrap_or(data_type.clone());
+        (write::rescaled(column, data_type, &printed), printed)
+    }
+
+    fn syntax_error(&self, tokens: &Tokens, range: Range, wanted: Option<&str>) -> Error {
+        wording::syntax_error(tokens, range, wanted)
+    }
+
+    fn error(&self, fault: Fault, range: Range, source: &str) -> Error {
+        wording::error(fault, range, source)
+    }
+}

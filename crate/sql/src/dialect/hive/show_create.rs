@@ -1,0 +1,71 @@
+//! SHOW CREATE TABLE, line for line.
+
+use partlab_columns::Field;
+use partlab_report::TableKind;
+use partlab_warehouse::Relation;
+use partlab_warehouse::table_format::Table;
+
+use super::target::Named;
+use super::{location, serde, show};
+
+pub fn escaped(text: &str) -> String {
+    let escape = |character: char| match "\\'\t\n\r;".find(character) {
+        Some(index) => format!("\\{}", &"\\'tnr;"[index..=index]),
+        None if character.is_ascii_control() => format!("\\u{:04X}", character as u32),
+        None => character.into(),
+    };
+    text.chars().map(escape).collect()
+}
+
+/// Items on lines of their own, closed by a bracket.
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("\n  {})", items.collect::<Vec<_>>().join(", \n  "))
+}
+
+pub fn lines(named: &Named, relation: &Relation) -> Vec<String> {
+    let table = match relation {
+        Relation::Table(Table::Hive(table)) => table,
+        Relation::View(view) => {
+            return format!("CREATE VIEW `{}` AS {}", named.written(), view.query).lines().map(String::from).collect();
+        }
+    };
+    let column = |field: &Field| {
+        let comment =
+            table.comments.get(&field.name).map(|it| format!(" COMMENT '{}'", escaped(it))).unwrap_or_default();
+        format!("`{}` {}{comment}", field.name.replace('`', "``"), field.data_type)
+    };
+    let pair = |(name, value): (&String, &String)| format!("'{}'='{}'", escaped(name), escaped(value));
+    let (format, external) =
+        (&table.descriptor.shape.format, if table.kind == TableKind::External { "EXTERNAL " } else { "" });
+    let mut parts = vec![format!(
+        "CREATE {external}TABLE `{}`({}",
+        named.written(),
+        list(table.stored_fields().iter().map(column))
+    )];
+    parts.extend(table.properties.get("comment").map(|it| format!("COMMENT '{}'", escaped(it))));
+    parts.extend(
+        table.is_partitioned().then(|| format!("PARTITIONED BY ( {}", list(table.partition_keys.iter().map(column)))),
+    );
+    if let Some(bucketing) = table.bucketing() {
+        let key = |&(index, order): &(usize, partlab_columns::SortOrder)| {
+            format!("{} {}", table.stored_fields()[index].name, if order.descending { "DESC" } else { "ASC" })
+        };
+        parts.push(format!("CLUSTERED BY ( {} ", list(table.bucket_key().into_iter())));
+        parts.extend(
+            (!bucketing.sorted_by.is_empty())
+                .then(|| format!("SORTED BY ( {} ", list(bucketing.sorted_by.iter().map(key)))),
+        );
+        parts.push(format!("INTO {} BUCKETS", bucketing.count));
+    }
+    let [serde, input, output] = serde::classes(format.kind);
+    parts.push(format!("ROW FORMAT SERDE \n  '{serde}' "));
+    let mut settings = serde::own_properties(format, &table.properties).peekable();
+    parts.extend(settings.peek().is_some().then(|| format!("WITH SERDEPROPERTIES ( {} ", list(settings.map(pair)))));
+    parts.push(format!("STORED AS INPUTFORMAT \n  '{input}' \nOUTPUTFORMAT \n  '{output}'"));
+    parts.push(format!("LOCATION\n  '{}'", escaped(&location::uri(&table.location))));
+    let parameters = show::parameters(table);
+    let shown =
+        parameters.iter().filter(|(name, _)| !["comment", "EXTERNAL", "SORTBUCKETCOLSPREFIX"].contains(&name.as_str()));
+    parts.push(format!("TBLPROPERTIES ({}", list(shown.map(pair))));
+    parts.join("\n").lines().map(String::from).collect()
+}

@@ -1,0 +1,183 @@
+//! What differs between engines about statements: syntax, names, DDL, settings and error texts.
+//!
+//! To add an engine, implement [`Dialect`] in a folder here and name it in [`Engine`]. Its values and functions are
+//! its [`Semantics`].
+
+mod fault;
+pub mod hive;
+
+use std::str::FromStr;
+
+pub use fault::Fault;
+use partlab_columns::{Column, DataType, SortOrder};
+use partlab_expr::{ColumnId, Env, Expr, Semantics};
+use partlab_report::{Error, Range, Result};
+use partlab_warehouse::table_format::Table;
+use partlab_warehouse::{SchemaName, TableName};
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::TokenWithSpan;
+
+use crate::bind::Output;
+use crate::connector::Connector;
+use crate::plan::Plan;
+use crate::state::Session;
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Expanded, Name, Tokens};
+
+/// The catalog that Hive uses, under the name that Presto knows it by.
+pub const METASTORE: &str = "hive_data";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Engine {
+    Hive,
+}
+
+impl Engine {
+    pub const ALL: [Self; 1] = [Self::Hive];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hive => "hive",
+        }
+    }
+
+    pub(crate) fn dialect(self) -> &'static dyn Dialect {
+        match self {
+            Self::Hive => &hive::Hive,
+        }
+    }
+
+    pub fn semantics(self) -> &'static dyn Semantics {
+        self.dialect().semantics()
+    }
+
+    /// Fully qualified, as this engine spells it. Absent if it cannot see that catalog.
+    pub fn table_name(self, name: &TableName) -> Option<String> {
+        self.dialect().sees_catalog(&name.schema.catalog).then(|| self.dialect().table_name(name))
+    }
+
+    /// Reads a type as this engine's DDL writes it.
+    pub fn parse_type(self, text: &str) -> Result<DataType> {
+        let tokens = Tokens::new(self.dialect(), text)?;
+        let mut cursor = tokens.cursor();
+        let data_type = cursor.data_type()?;
+        cursor.end().map(|()| data_type)
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let known = || Self::ALL.map(Self::name).join(", ");
+        let found = Self::ALL.into_iter().find(|engine| engine.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::not_simulated(format_args!("the engine \"{name}\" (it has: {})", known())))
+    }
+}
+
+/// Where engines differ in what a query may say.
+pub struct QueryRules {
+    /// `GROUP BY 1` means the first output, not the number 1.
+    pub groups_by_position: bool,
+    /// HAVING may use the outputs' aliases.
+    pub having_sees_aliases: bool,
+    pub subquery_needs_alias: bool,
+    /// SELECT DISTINCT may have a GROUP BY, and HAVING may stand without one.
+    pub free_grouping: bool,
+    /// The name under which each row of grouping sets says which keys it leaves out.
+    pub grouping_id: Option<&'static str>,
+    /// The headings of `*` are `table.column`.
+    pub qualifies_star: bool,
+}
+
+pub trait Dialect: Sync {
+    fn semantics(&self) -> &'static dyn Semantics;
+
+    fn rules(&self, session: &Session) -> QueryRules;
+
+    // ----- Text to tokens
+
+    fn backslash_escapes(&self) -> bool;
+
+    /// Fills in the client's variables.
+    fn expand<'a>(&self, text: &'a str, _session: &Session) -> Expanded<'a> {
+        Expanded::unchanged(text)
+    }
+
+    fn grammar(&self) -> &'static dyn sqlparser::dialect::Dialect;
+
+    /// The words that the query parser is to take as keywords.
+    fn keywords(&self) -> &'static [Keyword];
+
+    /// Puts the tokens as the parser wants them. Every string becomes a single-quoted one, unescaped.
+    fn adjust(&self, tokens: &mut Tokens) -> Result<()>;
+
+    /// Puts a query's tokens in the order and forms that the parser knows. They keep their spans.
+    fn reorder(&self, query: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+        query
+    }
+
+    fn is_reserved(&self, word: &str) -> bool;
+
+    /// A name as SQL, in quotes if it needs them.
+    fn quote(&self, name: &str) -> String;
+
+    fn data_type(&self, cursor: &mut Cursor) -> Result<DataType>;
+
+    // ----- Expressions
+
+    /// The function that `EXTRACT(unit FROM …)` stands for.
+    fn extractor(&self, unit: String) -> String;
+
+    /// A term of WHERE, ON or HAVING, as a boolean.
+    fn condition(&self, value: Expr, env: &Env) -> Result<Expr>;
+
+    // ----- Statements
+
+    fn run(&self, statement: &mut Statement) -> Result<()>;
+
+    /// Sees a query's plan once its files are selected, to refuse it or to remark on it.
+    fn review(&self, _statement: &mut Statement, _plan: &Plan) -> Result<()> {
+        Ok(())
+    }
+
+    // ----- Names
+
+    fn starting_schema(&self) -> Option<SchemaName>;
+
+    fn sees_catalog(&self, catalog: &str) -> bool;
+
+    fn table_name(&self, name: &TableName) -> String;
+
+    /// What a name of one or more parts stands for, whether or not it exists.
+    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, source: &str) -> Result<TableName>;
+
+    fn connect(&self, table: &Table) -> Result<Box<dyn Connector>>;
+
+    // ----- Results
+
+    /// Of an output that is neither a column nor given an alias. `position` counts from 0.
+    fn output_name(&self, position: usize) -> String;
+
+    /// The heading of an output that is a column or has an alias.
+    fn heading(&self, written: &str) -> String;
+
+    /// The heading of an output of UNION, INTERSECT or EXCEPT.
+    fn set_heading(&self, output: &Output, _session: &Session) -> String {
+        output.label.clone()
+    }
+
+    fn sort_order(&self, descending: bool) -> SortOrder;
+
+    /// An output column as the client prints it.
+    fn printed(&self, _plan: &Plan, _id: ColumnId, column: Column, data_type: &DataType) -> (Column, DataType) {
+        (column, data_type.clone())
+    }
+
+    // ----- Errors
+
+    /// At the token in `range`. `wanted` is a keyword, punctuation, or names a part of the grammar.
+    fn syntax_error(&self, tokens: &Tokens, range: Range, wanted: Option<&str>) -> Error;
+
+    fn error(&self, fault: Fault, range: Range, source: &str) -> Error;
+}

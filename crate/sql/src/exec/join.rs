@@ -1,0 +1,190 @@
+//! Hash joins. One side is held and indexed by its keys, and the other streams past it.
+
+use arrow_buffer::BooleanBuffer;
+use partlab_columns::{Column, KeyIndex, NO_ROW};
+use partlab_expr::{Batch, Expr, Op};
+use partlab_report::{Error, Range, Result};
+
+use super::{BATCH_ROWS, Executor, Flow, Sink, evaluate_all};
+use crate::dialect::Fault;
+use crate::plan::{ColumnSet, Join, JoinKind, Plan, equated};
+
+const MOST_PAIRS: u64 = 500_000_000;
+
+/// The held side: its rows, by key.
+struct Held {
+    batch: Batch,
+    index: KeyIndex,
+    /// Group `g` has `rows[starts[g]..starts[g + 1]]`. Rows with a NULL that matches nothing are in none.
+    starts: Vec<u32>,
+    rows: Vec<u32>,
+    matched: Vec<bool>,
+}
+
+impl Held {
+    fn new(batch: Batch, keys: &[(&Expr, &Expr, bool)]) -> Result<Self> {
+        let columns = evaluate_all(keys.iter().map(|(_, key, _)| *key), &batch)?;
+        let mut index = KeyIndex::default();
+        let (groups, _) = index.insert(&columns, batch.rows);
+        let strict = columns.iter().zip(keys).filter(|(_, (.., null_safe))| !null_safe);
+        let usable = strict.fold(BooleanBuffer::new_set(batch.rows), |usable, (column, _)| &usable & &column.valid());
+        let mut starts = vec![0u32; index.groups() + 2];
+        usable.set_indices().for_each(|row| starts[groups[row] as usize + 2] += 1);
+        (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+        let mut rows = vec![0; usable.count_set_bits()];
+        for row in usable.set_indices() {
+            let next = &mut starts[groups[row] as usize + 1];
+            rows[std::mem::replace(next, *next + 1) as usize] = row as u32;
+        }
+        Ok(Self { matched: vec![false; batch.rows], batch, index, starts, rows })
+    }
+
+    fn rows_of(&self, group: u32) -> &[u32] {
+        if group == NO_ROW {
+            &[]
+        } else {
+            &self.rows[self.starts[group as usize] as usize..self.starts[group as usize + 1] as usize]
+        }
+    }
+}
+
+struct Probe<'a> {
+    kind: &'a JoinKind,
+    held: Held,
+    keys: Vec<&'a Expr>,
+    /// What a pair of equal keys must also satisfy.
+    residual: Option<Expr>,
+    /// Of a mark join: what is asked of each matching pair.
+    test: Option<&'a Expr>,
+    /// The join is `x IN (…)` and its key is `x`, so a miss is NULL if either side has one.
+    key_is_test: bool,
+    wanted: &'a ColumnSet,
+    pairs_seen: u64,
+    too_many_rows: Error,
+}
+
+impl Executor<'_> {
+    pub(super) fn join(&self, join: &Join, wanted: &ColumnSet, needed: &ColumnSet, sink: Sink) -> Result<Flow> {
+        let swaps = join.kind == JoinKind::Inner && self.rough_rows(&join.left) < self.rough_rows(&join.right);
+        let (streamed, held) = if swaps { (&join.right, &join.left) } else { (&join.left, &join.right) };
+        let streamed_columns = streamed.columns();
+        let (mut keys, mut residual) = (Vec::new(), Vec::new());
+        for condition in join.conditions.iter().map(|it| &it.expr) {
+            match equated(condition, &streamed_columns) {
+                Some(key) => keys.push(key),
+                None => residual.push(condition.clone()),
+            }
+        }
+        let test = if let JoinKind::Mark { test, .. } = &join.kind { test.as_ref() } else { None };
+        let test_key = test.filter(|_| join.conditions.is_empty()).and_then(|test| equated(test, &streamed_columns));
+        keys.extend(test_key);
+        let mut probe = Probe {
+            kind: &join.kind,
+            held: Held::new(self.collect(held, needed)?, &keys)?,
+            keys: keys.iter().map(|(key, ..)| *key).collect(),
+            residual: (!residual.is_empty()).then(|| Expr::joined(Op::And, residual)),
+            test: test.filter(|_| test_key.is_none()),
+            key_is_test: test_key.is_some(),
+            wanted,
+            pairs_seen: 0,
+            too_many_rows: self.statement.fault(Fault::SubqueryRows, Range::default()),
+        };
+        if self.run(streamed, needed, &mut |batch| probe.probe(&batch, sink))? == Flow::Enough {
+            return Ok(Flow::Enough);
+        }
+        if !matches!(join.kind, JoinKind::Right | JoinKind::Full) {
+            return Ok(Flow::More);
+        }
+        let nothing = |&id| (id, Column::from_values(self.statement.type_of(id), []));
+        let no_rows = Batch { columns: wanted.intersection(&streamed_columns).map(nothing).collect(), rows: 0 };
+        let unmatched: Vec<u32> =
+            (0..).zip(&probe.held.matched).filter(|(_, matched)| !**matched).map(|(row, _)| row).collect();
+        sink(probe.pair(&no_rows, &vec![NO_ROW; unmatched.len()], &unmatched, wanted))
+    }
+
+    /// Only to hold the smaller side.
+    fn rough_rows(&self, plan: &Plan) -> u64 {
+        match plan {
+            Plan::Scan { index, .. } => {
+                self.statement.scans[*index].selection.borrow().files_read().map(|it| it.file.rows).sum()
+            }
+            Plan::Values(batch) => batch.rows as u64,
+            _ => plan.inputs().into_iter().map(|input| self.rough_rows(input)).sum(),
+        }
+    }
+}
+
+impl Probe<'_> {
+    fn pair(&self, batch: &Batch, rows: &[u32], held_rows: &[u32], columns: &ColumnSet) -> Batch {
+        let mut paired = batch.only(|id| columns.contains(&id)).take(rows);
+        paired.columns.extend(self.held.batch.only(|id| columns.contains(&id)).take(held_rows).columns);
+        paired
+    }
+
+    fn evaluate(&self, condition: &Expr, batch: &Batch, rows: &[u32], held_rows: &[u32]) -> Result<Column> {
+        condition.evaluate(&self.pair(batch, rows, held_rows, &condition.columns().into_iter().collect()))
+    }
+
+    fn probe(&mut self, batch: &Batch, sink: Sink) -> Result<Flow> {
+        let keys = evaluate_all(self.keys.iter().copied(), batch)?;
+        let groups = self.held.index.find(&keys, batch.rows);
+        let gives_pairs = !matches!(self.kind, JoinKind::Semi | JoinKind::Mark { .. });
+        let most = if gives_pairs || self.residual.is_some() || self.test.is_some() { usize::MAX } else { 1 };
+        self.pairs_seen += groups.iter().map(|&group| self.held.rows_of(group).len().min(most) as u64).sum::<u64>();
+        if self.pairs_seen > MOST_PAIRS {
+            return Err(Error::limit("500,000,000 pairs of rows in one join"));
+        }
+        let (mut matched, mut unknown) = (vec![false; batch.rows], vec![false; batch.rows]);
+        let (mut row, mut done) = (0, 0);
+        while row < batch.rows {
+            let (mut rows, mut held_rows) = (Vec::new(), Vec::new());
+            while row < batch.rows && rows.len() < BATCH_ROWS {
+                let all = self.held.rows_of(groups[row]);
+                let end = all.len().min(most).min(done + BATCH_ROWS);
+                all[done..end].iter().for_each(|&held| {
+                    rows.push(row as u32);
+                    held_rows.push(held);
+                });
+                (row, done) = if end == all.len().min(most) { (row + 1, 0) } else { (row, end) };
+            }
+            for (condition, is_test) in [(self.residual.as_ref(), false), (self.test, true)] {
+                let Some(condition) = condition else { continue };
+                let holds = self.evaluate(condition, batch, &rows, &held_rows)?;
+                (!&holds.valid()).set_indices().for_each(|pair| unknown[rows[pair] as usize] |= is_test);
+                (rows, held_rows) = holds.truths().set_indices().map(|pair| (rows[pair], held_rows[pair])).unzip();
+            }
+            for (&row, &held) in rows.iter().zip(&held_rows) {
+                self.held.matched[held as usize] = true;
+                if std::mem::replace(&mut matched[row as usize], true) && matches!(self.kind, JoinKind::Single) {
+                    return Err(self.too_many_rows.clone());
+                }
+            }
+            if gives_pairs && sink(self.pair(batch, &rows, &held_rows, self.wanted))? == Flow::Enough {
+                return Ok(Flow::Enough);
+            }
+        }
+        if self.key_is_test && self.held.batch.rows > 0 {
+            let held_has_null = self.held.rows.len() < self.held.batch.rows;
+            unknown = (0..batch.rows).map(|row| held_has_null || keys[0].is_null(row)).collect();
+        }
+        self.finish(batch, matched.into_iter().collect(), unknown.into_iter().collect(), sink)
+    }
+
+    /// Sends what depends on whether each streamed row had a match.
+    fn finish(&self, batch: &Batch, matched: BooleanBuffer, unknown: BooleanBuffer, sink: Sink) -> Result<Flow> {
+        let mut own = batch.only(|id| self.wanted.contains(&id));
+        match self.kind {
+            JoinKind::Inner | JoinKind::Right => Ok(Flow::More),
+            JoinKind::Semi => sink(own.filter(&matched)),
+            JoinKind::Mark { output, .. } => {
+                let known = &matched | &!&unknown;
+                own.add(*output, Column::from_bits(matched, Some(known.into())));
+                sink(own)
+            }
+            JoinKind::Left | JoinKind::Full | JoinKind::Single => {
+                let rows: Vec<u32> = (!&matched).set_indices_u32().collect();
+                sink(self.pair(batch, &rows, &vec![NO_ROW; rows.len()], self.wanted))
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Window functions.
+
+use std::ops::Range;
+
+use partlab_columns::{Collector, Column, DataType, NO_ROW, SortOrder};
+use partlab_expr::kernel::Number;
+use partlab_expr::{Aggregate, Batch, Fold, WindowFunction};
+use partlab_report::{Error, Result};
+
+use super::aggregate::Running;
+use super::window_frame::Ordered;
+use super::{BATCH_ROWS, Executor, evaluate_all, sorted_order};
+use crate::plan::Window;
+
+const MOST_FRAMED_ROWS: usize = 500_000_000;
+
+impl Executor<'_> {
+    /// The rows in the window's order, with its column added.
+    pub(super) fn window(&self, all: Batch, window: &Window) -> Result<Batch> {
+        let partition_keys = window.partition_by.iter().map(|key| (key.clone(), SortOrder::ASCENDING));
+        let keys: Vec<_> = partition_keys.chain(window.order_by.iter().cloned()).collect();
+        let mut sorted = all.take(&sorted_order(&all, &keys, all.rows)?);
+        drop(all);
+        let column = compute(&sorted, window, self.statement.type_of(window.output))?;
+        sorted.add(window.output, column);
+        Ok(sorted)
+    }
+}
+
+fn compute(sorted: &Batch, window: &Window, result: &DataType) -> Result<Column> {
+    let ordered = Ordered::new(sorted, window)?;
+    let rows = || (0u32..).zip(ordered.partitions.iter().zip(&ordered.peers));
+    let counted = |count: &mut dyn FnMut(u32, &Range<u32>, &Range<u32>) -> u32| {
+        i64::write(rows().map(|(row, (partition, peers))| count(row, partition, peers).into()).collect(), None, result)
+    };
+    let share = |share: fn(&Range<u32>, &Range<u32>) -> (u32, u32)| {
+        let shares = rows().map(|(_, (partition, peers))| share(partition, peers));
+        f64::write(shares.map(|(part, whole)| f64::from(part) / f64::from(whole.max(1))).collect(), None, result)
+    };
+    Ok(match &window.function {
+        WindowFunction::RowNumber => counted(&mut |row, partition, _| row - partition.start + 1),
+        WindowFunction::Rank => counted(&mut |_, partition, peers| peers.start - partition.start + 1),
+        WindowFunction::DenseRank => {
+            let mut rank = 0;
+            counted(&mut |row, partition, peers| {
+                rank = if row == partition.start { 1 } else { rank + u32::from(row == peers.start) };
+                rank
+            })
+        }
+        WindowFunction::Ntile(tiles) => {
+            counted(&mut |row, partition, _| tile(row - partition.start, partition.len() as u32, *tiles))
+        }
+        WindowFunction::PercentRank => {
+            share(|partition, peers| (peers.start - partition.start, partition.len() as u32 - 1))
+        }
+        WindowFunction::CumeDist => share(|partition, peers| (peers.end - partition.start, partition.len() as u32)),
+        WindowFunction::Shift { value, by, default } => {
+            let source = |(row, (partition, _)): (u32, (&Range<u32>, _))| {
+                let shifted = i64::from(row).saturating_add(*by).try_into().ok();
+                shifted.filter(|other| partition.contains(other)).unwrap_or(row + sorted.rows as u32)
+            };
+            Collector::concat(result, evaluate_all([value, default], sorted)?)
+                .take(&rows().map(source).collect::<Vec<_>>())
+        }
+        WindowFunction::Pick { value, nth, from_last, skips_nulls } => {
+            let values = value.evaluate(sorted)?;
+            let usable: Vec<u32> =
+                (0..sorted.rows as u32).filter(|&row| !(*skips_nulls && values.is_null(row as usize))).collect();
+            let pick = |frame: &Range<u32>| {
+                let within = &usable
+                    [usable.partition_point(|&row| row < frame.start)..usable.partition_point(|&row| row < frame.end)];
+                *if *from_last { within.iter().nth_back(*nth) } else { within.get(*nth) }.unwrap_or(&NO_ROW)
+            };
+            values.take(&ordered.frames(sorted, window)?.iter().map(pick).collect::<Vec<_>>())
+        }
+        WindowFunction::Aggregate(aggregate) => over_frames(sorted, window, aggregate, &ordered)?,
+    })
+}
+
+/// The first tiles take one more row each when the rows do not divide evenly.
+fn tile(row: u32, rows: u32, tiles: u64) -> u32 {
+    let tiles = tiles.min(rows.into()) as u32;
+    let (size, larger) = (rows / tiles, rows % tiles);
+    1 + if row < larger * (size + 1) { row / (size + 1) } else { (row - larger) / size }
+}
+
+/// Each distinct frame is a group. A frame that holds its neighbour takes that one's state and adds only the rest.
+fn over_frames(sorted: &Batch, window: &Window, aggregate: &Aggregate, ordered: &Ordered) -> Result<Column> {
+    let (mut frames, mut groups) = (Vec::<Range<u32>>::new(), Vec::new());
+    for frame in ordered.frames(sorted, window)? {
+        if frames.last() != Some(&frame) {
+            frames.push(frame);
+        }
+        groups.push(frames.len() as u32 - 1);
+    }
+    let shrinks =
+        window.frame.start.is_some() && window.frame.end.is_none() && !matches!(aggregate.fold, Fold::Rows(_));
+    let neighbour = |group: usize| {
+        let other = if shrinks { group + 1 } else { group.checked_sub(1)? };
+        let (own, inner) = (&frames[group], frames.get(other).filter(|_| !window.distinct)?);
+        match shrinks {
+            true => (inner.end == own.end && inner.start >= own.start).then_some((other, own.start..inner.start)),
+            false => (inner.start == own.start && inner.end <= own.end).then_some((other, inner.end..own.end)),
+        }
+    };
+    let own_rows = |group: usize| neighbour(group).map_or(frames[group].clone(), |(_, rest)| rest);
+    let framed = |group: usize| {
+        if matches!(aggregate.fold, Fold::Rows(_)) { frames[group].len() * 10 } else { own_rows(group).len() }
+    };
+    if (0..frames.len()).map(framed).fold(0, usize::saturating_add) > MOST_FRAMED_ROWS {
+        return Err(Error::limit("500,000,000 rows in all the frames of one window"));
+    }
+    let (args, mut running) = (evaluate_all(&aggregate.args, sorted)?, Running::new(aggregate, window.distinct));
+    running.accumulator.grow(frames.len());
+    let mut pairs = (0..frames.len()).flat_map(|group| own_rows(group).map(move |row| (group as u32, row))).peekable();
+    while pairs.peek().is_some() {
+        let (groups, rows): (Vec<u32>, Vec<u32>) = pairs.by_ref().take(BATCH_ROWS).unzip();
+        running.update(&groups, &args.iter().map(|column| column.take(&rows)).collect::<Vec<_>>());
+    }
+    for group in (0..frames.len()).map(|step| if shrinks { frames.len() - 1 - step } else { step }) {
+        neighbour(group).into_iter().for_each(|(other, _)| running.accumulator.carry(other, group));
+    }
+    Ok(running.accumulator.finish()?.take(&groups))
+}

@@ -1,0 +1,31 @@
+//! Runs one SQL statement against a warehouse, as one engine would.
+//!
+//! `SELECT id FROM t WHERE dt = 'a'` takes this path:
+//!
+//! 1. The engine's `dialect` turns the text into tokens and tells what kind of statement it is. It reads its own DDL,
+//!    and leaves queries to `sqlparser`.
+//! 2. `bind` resolves names and types into a `plan`, and asks the dialect for a `connector` to each table.
+//! 3. `plan::push_conditions` moves `dt = 'a'` down to the scan of `t`.
+//! 4. The connector selects the files to read, and gives a verdict on each condition.
+//! 5. `exec` streams the files' rows through the plan, batch by batch.
+//!
+//! An INSERT sends those batches to the connector's writer, which lays them out and commits the files.
+//! [`run`] works on a snapshot, so a statement that fails has changed nothing.
+
+mod bind;
+mod connector;
+mod dialect;
+mod exec;
+mod lookup;
+mod plan;
+pub mod script;
+mod state;
+mod statement;
+mod suggest;
+mod syntax;
+
+pub use connector::{FileChoice, FolderChoice, Selection, SourceRead};
+pub use dialect::{Engine, METASTORE};
+pub use lookup::{SAMPLES, UPLOADS};
+pub use state::{Inputs, State};
+pub use statement::{Done, ResultSet, run};

@@ -1,0 +1,208 @@
+//! One statement in progress, and what it leaves behind.
+
+use std::sync::Arc;
+
+use partlab_columns::{Column, DataType, Field, Value};
+use partlab_expr::{ColumnId, Env, Expr};
+use partlab_report::{ColumnInfo, Error, Fix, Notice, NoticeReason, Outcome, Range, Result, Summary};
+use partlab_warehouse::{TableName, Warehouse};
+
+use crate::bind::Bound;
+use crate::connector::{Scan, SourceRead};
+use crate::dialect::{Dialect, Fault};
+use crate::exec::{Executor, Sink};
+use crate::plan::{Plan, push_conditions};
+use crate::state::Session;
+use crate::{Engine, Inputs, State};
+
+pub struct Done {
+    /// Its rows are still in `result`, and its ranges count bytes of the statement.
+    pub outcome: Outcome,
+    /// The very same `Arc` as before, if the statement changed nothing.
+    pub state: Arc<State>,
+    pub result: ResultSet,
+    /// One for each of the outcome's scans.
+    pub reads: Vec<SourceRead>,
+}
+
+#[derive(Default)]
+pub struct ResultSet {
+    /// Each with the type by which its cells print.
+    pub columns: Vec<(Column, DataType)>,
+    /// If each row is one stored row of the first read: see [`Selection::locate`](crate::Selection::locate).
+    pub origins: Option<Column>,
+}
+
+pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> Done {
+    let dialect = engine.dialect();
+    let expanded = dialect.expand(text, before.session(engine));
+    let schema = before.session(engine).schema.as_ref().map(|name| name.schema.clone());
+    let mut statement = Statement {
+        engine,
+        dialect,
+        inputs,
+        env: Env::new(dialect.semantics(), &expanded.text, inputs.now, schema),
+        done: Done::of(Outcome::default(), before),
+        column_types: Vec::new(),
+        scans: Vec::new(),
+    };
+    let mut done = match dialect.run(&mut statement) {
+        Ok(()) => statement.done,
+        Err(error) => Done::failed(error.at(Range::new(0, expanded.text.len())), before),
+    };
+    done.outcome.inner_ranges().into_iter().for_each(|range| *range = expanded.original(*range));
+    done.outcome.verb = text.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase();
+    done
+}
+
+impl Done {
+    pub fn of(outcome: Outcome, state: &Arc<State>) -> Self {
+        Self { outcome, state: state.clone(), result: ResultSet::default(), reads: Vec::new() }
+    }
+
+    pub fn failed(error: Error, state: &Arc<State>) -> Self {
+        Self::of(Outcome { error: Some(error), ..Outcome::default() }, state)
+    }
+}
+
+pub(crate) struct Statement<'a> {
+    pub engine: Engine,
+    pub dialect: &'static dyn Dialect,
+    pub inputs: &'a Inputs,
+    pub env: Env<'a>,
+    pub done: Done,
+    column_types: Vec<DataType>,
+    /// Of the query being planned.
+    pub scans: Vec<Scan>,
+}
+
+/// Where a query's rows go. Hive reads differently for each.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Destination {
+    Client,
+    Table,
+}
+
+impl Statement<'_> {
+    pub fn warehouse(&self) -> &Warehouse {
+        &self.done.state.warehouse
+    }
+
+    pub fn warehouse_mut(&mut self) -> &mut Warehouse {
+        &mut Arc::make_mut(&mut self.done.state).warehouse
+    }
+
+    pub fn session(&self) -> &Session {
+        self.done.state.session(self.engine)
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        Arc::make_mut(&mut self.done.state).session_mut(self.engine)
+    }
+
+    pub fn fault(&self, fault: Fault, range: Range) -> Error {
+        self.dialect.error(fault, range, self.env.source).at(range)
+    }
+
+    pub fn notice(&mut self, reason: NoticeReason, fix: Option<Fix>) {
+        self.done.outcome.notices.push(Notice { reason, fix });
+    }
+
+    /// Says what happened, and which table to show.
+    pub fn conclude(&mut self, summary: Summary, table: Option<&TableName>) -> Result<()> {
+        self.done.outcome.summary = summary;
+        self.done.outcome.table = table.map(|name| self.dialect.table_name(name));
+        Ok(())
+    }
+
+    pub fn new_column(&mut self, data_type: &DataType) -> ColumnId {
+        self.column_types.push(data_type.clone());
+        ColumnId(self.column_types.len() as u32 - 1)
+    }
+
+    pub fn type_of(&self, id: ColumnId) -> &DataType {
+        &self.column_types[id.0 as usize]
+    }
+
+    pub fn column(&self, id: ColumnId) -> Expr {
+        Expr::column(id, self.type_of(id).clone())
+    }
+
+    /// Gives each value a column, and adds to the plan those that are not one already.
+    pub fn extend(&mut self, plan: Plan, values: Vec<Expr>) -> (Plan, Vec<ColumnId>) {
+        let mut computed = Vec::new();
+        let column = |value: Expr| {
+            value.as_column().unwrap_or_else(|| {
+                let id = self.new_column(&value.data_type);
+                computed.push((id, value));
+                id
+            })
+        };
+        let ids = values.into_iter().map(column).collect();
+        (plan.extend(computed), ids)
+    }
+
+    /// Settles which files each scan of the plan reads.
+    pub fn prepare(&mut self, plan: Plan, destination: Destination) -> Result<Plan> {
+        let plan = push_conditions(plan, Vec::new(), &mut self.scans);
+        let fetches = destination == Destination::Client && plan.only_scan().is_some();
+        for scan in &self.scans {
+            *scan.selection.borrow_mut() = scan.connector.select(scan, self, fetches.then_some(&plan))?;
+        }
+        self.dialect.review(self, &plan)?;
+        Ok(plan)
+    }
+
+    /// Runs a prepared plan, and reports what it read.
+    pub fn stream(&mut self, plan: &Plan, wanted: &[ColumnId], sink: Sink) -> Result<()> {
+        Executor::new(self).run(plan, &wanted.iter().copied().collect(), sink)?;
+        self.report_scans();
+        Ok(())
+    }
+
+    fn report_scans(&mut self) {
+        for scan in std::mem::take(&mut self.scans) {
+            let mut read = SourceRead { table: scan.table, selection: scan.selection.into_inner() };
+            self.done.outcome.scans.push(read.selection.report(self.dialect.table_name(&read.table)));
+            self.done.outcome.notices.append(&mut read.selection.notices);
+            self.done.reads.push(read);
+        }
+    }
+
+    /// Runs a query and makes its rows the result.
+    pub fn answer(&mut self, Bound { plan, outputs }: Bound) -> Result<()> {
+        let plan = self.prepare(plan, Destination::Client)?;
+        let origin = plan.row_source().map(|scan| self.scans[scan].origin);
+        let wanted: Vec<_> = outputs.iter().map(|output| output.id).chain(origin).collect();
+        let rows = Executor::new(self).collect(&plan, &wanted.iter().copied().collect())?;
+        self.report_scans();
+        for output in outputs {
+            let data_type = self.type_of(output.id).clone();
+            let printed = self.dialect.printed(&plan, output.id, rows.column(output.id).clone(), &data_type);
+            self.add_result_column(&output.label, &data_type, printed);
+        }
+        self.done.result.origins = origin.map(|id| rows.column(id).clone());
+        let table =
+            self.done.reads.iter().max_by_key(|read| read.selection.folders.len()).map(|read| read.table.clone());
+        self.conclude(Summary::Queried, table.as_ref())
+    }
+
+    /// Makes rows from the catalog the result.
+    pub fn list(&mut self, fields: &[Field], rows: &[Vec<Value>], table: Option<&TableName>) -> Result<()> {
+        for (index, field) in fields.iter().enumerate() {
+            let values = rows.iter().map(|row| row.get(index).cloned().unwrap_or_default());
+            let column = Column::from_values(&field.data_type, values);
+            self.add_result_column(&field.name, &field.data_type, (column, field.data_type.clone()));
+        }
+        self.conclude(Summary::Listed, table)
+    }
+
+    fn add_result_column(&mut self, name: &str, data_type: &DataType, printed: (Column, DataType)) {
+        self.done
+            .outcome
+            .columns
+            .push(ColumnInfo { name: name.into(), data_type: self.env.semantics.type_name(data_type) });
+        self.done.outcome.row_count = printed.0.len();
+        self.done.result.columns.push(printed);
+    }
+}
