@@ -6,8 +6,9 @@ use crate::cells::has_no_value;
 use crate::rows::{Cell, Row, Rows};
 use crate::{Fault, judge};
 
-/// In order of preference where two fit alike: commas often stand in the values of the others' files.
-const SEPARATORS: [u8; 4] = *b"\t;,|";
+/// In order of preference where two fit alike: commas often stand in the values of the others' files. The first is
+/// Hive's own.
+const SEPARATORS: [u8; 5] = *b"\x01\t;,|";
 const SAMPLE_ROWS: usize = 100;
 
 pub struct Header<'a> {
@@ -15,13 +16,20 @@ pub struct Header<'a> {
     pub separator: u8,
     /// As written.
     pub names: Vec<String>,
-    pub offset: usize,
+    /// Of the file's first row, be it a title, the header or data.
+    first_offset: usize,
     body_offset: usize,
 }
 
 impl<'a> Header<'a> {
     pub fn rows_below(&self) -> Rows<'a> {
         Rows::new(self.text, self.body_offset, self.separator)
+    }
+
+    /// For a file that turns out to start with data.
+    pub fn made_up(&self) -> Self {
+        let names = (1..=self.names.len()).map(|number| format!("col{number}")).collect();
+        Self { names, body_offset: self.first_offset, ..*self }
     }
 
     /// In lower case. A column without a name is `_c` and its place from 0, as in Hive. A second `x` is `x_2`.
@@ -56,7 +64,7 @@ pub fn find(text: &str) -> Result<Header<'_>, Fault> {
     }
     let Sampled { row, end, .. } = &sample.rows[sample.title_rows()];
     let names = row.cells.iter().map(|cell| cell.text.trim().to_owned()).collect();
-    Ok(Header { text, separator: sample.separator, names, offset: row.offset, body_offset: *end })
+    Ok(Header { text, separator: sample.separator, names, first_offset: sample.rows[0].row.offset, body_offset: *end })
 }
 
 fn best_sample(text: &str) -> Sample<'_> {

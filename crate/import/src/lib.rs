@@ -1,8 +1,8 @@
 //! Reads a CSV or TSV file, as people save it, into typed columns.
 //!
 //! `header` finds the separator and the column names. `body` deals the cells below them into columns of text. `judge`
-//! gives each column the narrowest type that keeps all of its values. `stray` refuses a table with a row that is
-//! plainly not what it was taken for. Nothing is guessed: where two readings differ, the error names the line.
+//! gives each column the narrowest type that keeps all of its values. `stray` notices a row that is plainly not what
+//! it was taken for. Nothing is guessed: where two readings differ, the error names the line.
 
 mod body;
 mod cells;
@@ -86,8 +86,9 @@ fn read_below(header: &header::Header) -> Result<Imported, Fault> {
     let total_label = stray::total_label(&cells);
     let typed = judge::columns(cells, header.separator)
         .map_err(|(column, doubt)| in_row(doubt.row, format!("in column `{}`, {}", names[column], doubt.message)))?;
-    if let Some(message) = stray::missing_header(&header.names, &typed) {
-        return Err(Fault { offset: header.offset, message });
+    if stray::lacks_header(&header.names, &typed) {
+        drop(typed);
+        return read_below(&header.made_up());
     }
     if let Some(message) = total_label.and_then(|label| stray::totals(&label, &typed)) {
         return Err(in_row(rows - 1, message));

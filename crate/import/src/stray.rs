@@ -1,6 +1,6 @@
 //! Rows that are not what they were taken for: data taken for names, and units or totals taken for data.
 //!
-//! Each would give a plausible wrong table. Each test asks for strong signs, since it refuses the file.
+//! Each would give a plausible wrong table. Each test asks for strong signs.
 
 use partlab_columns::Value;
 
@@ -29,24 +29,23 @@ pub fn second_header(columns: &[Cells]) -> Option<String> {
     ))
 }
 
-/// Every column of numbers or dates has one more of them for a name.
-pub fn missing_header(names: &[String], columns: &[Typed]) -> Option<String> {
+/// Every column of numbers or dates has one more of them for a name, or the only row has one.
+pub fn lacks_header(names: &[String], columns: &[Typed]) -> bool {
+    if columns[0].column.is_empty() {
+        return names.iter().any(|name| judge::is_typed(name));
+    }
     let is_year = |value: Option<i64>| value.is_some_and(|year| YEARS.contains(&year));
     let is_value = |(name, typed): (&String, &Typed)| match typed.data_type.is_temporal() {
         true => judge::is_moment(name),
         // Years are usual names, for columns of anything but years.
         false if is_year(name.parse().ok()) => typed.column.values().all(|it| it.is_null() || is_year(it.as_int())),
-        false => judge::is_number(name),
+        false => judge::is_number(name) || name.bytes().all(|byte| byte.is_ascii_digit()),
     };
-    let named = || names.iter().zip(columns).filter(|(name, _)| !name.is_empty());
+    let named = || names.iter().zip(columns).filter(|(name, _)| !has_no_value(name));
     // pandas calls columns 0, 1, 2.
     let are_places = named().count() > 1 && named().enumerate().all(|(place, (name, _))| name.parse() == Ok(place));
     let typed = || named().filter(|(_, typed)| typed.data_type.is_numeric() || typed.data_type.is_temporal());
-    let (name, _) = typed().next().filter(|_| !are_places && typed().all(is_value))?;
-    Some(format!(
-        "`{name}` looks like a value, not a column's name. Add a line of column names above this one or, if it is a \
-         name, start it with a letter."
-    ))
+    typed().next().is_some() && !are_places && typed().all(is_value)
 }
 
 /// The first text of the last row, if it is a word for a total.

@@ -73,6 +73,16 @@ fn a_padded_title_is_skipped_above_text_too() {
 }
 
 #[test]
+fn a_file_without_a_header_keeps_its_first_row() {
+    for file in ["1,Ann\n2,Bo\n", "1\x01Ann\n2\x01Bo"] {
+        assert_eq!(table(file), ["col1:int|col2:string", "1|Ann", "2|Bo"]);
+    }
+    assert_eq!(table("007,Ann\n2,Bo\n"), ["col1:string|col2:string", "007|Ann", "2|Bo"]);
+    assert_eq!(table("2024-01-05,Ann\n"), ["col1:date|col2:string", "2024-01-05|Ann"]);
+    assert_eq!(table("1,NULL\n2,5\n"), ["col1:int|col2:int", "1|∅", "2|5"]);
+}
+
+#[test]
 fn one_column_and_no_rows_are_tables() {
     assert_eq!(table("price\n1,5\n2,25\n"), ["price:double", "1.5", "2.25"]);
     assert_eq!(table("tags\na;b\n\"\"\n\nc;d\n"), ["tags:string", "a;b", "∅", "c;d"]);
