@@ -1,0 +1,67 @@
+//! The command line. The comments here are the help text.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, value_parser};
+use partlab::Engine;
+use partlab::report::Scheme;
+
+/// Shows where a SQL table's rows go: partitions, buckets, files and samples
+#[derive(Parser)]
+#[command(name = "partlab", version)]
+pub enum Command {
+    /// Run a script in an empty warehouse, and show its results and files
+    Run(Run),
+    /// Show a key's way to its bucket
+    Hash(Hash),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The engine to imitate
+    #[arg(long, value_parser = one_of(&Engine::ALL, |engine| engine.name()))]
+    pub engine: Engine,
+    /// A CSV or TSV file: sales.csv becomes the table uploads.sales. May be repeated
+    #[arg(long, value_name = "FILE")]
+    pub data: Vec<PathBuf>,
+    /// The time at which the clock stands, such as 2024-01-05T09:00:00Z [default: the present]
+    #[arg(long, value_name = "RFC3339")]
+    pub now: Option<String>,
+    /// Go on after a failed statement
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Print one line of JSON for each statement, with all of its rows
+    #[arg(long)]
+    pub json: bool,
+    /// Add every table's files to each line
+    #[arg(long, requires = "json")]
+    pub layouts: bool,
+    /// A file of SQL, or - for standard input
+    pub script: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Hash {
+    /// Whose hash to use
+    #[arg(long, value_parser = one_of(&Scheme::ALL, Scheme::name))]
+    pub scheme: Scheme,
+    /// How many buckets the table has
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i32::MAX.into()))]
+    pub buckets: u32,
+    /// Print the steps as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// One for each column of the key, such as string:Seoul or int:7. A type alone is NULL
+    #[arg(required = true, value_name = "TYPE[:VALUE]")]
+    pub key: Vec<String>,
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &[T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let choices = choices.to_vec();
+    PossibleValuesParser::new(choices.iter().map(|&choice| name(choice)))
+        .try_map(move |given| choices.iter().copied().find(|&choice| name(choice) == given).ok_or("no such choice"))
+}

@@ -1,0 +1,69 @@
+//! Reports for people. The engine gives codes and figures; the words are here.
+
+mod hash;
+mod script;
+mod tree;
+mod words;
+
+use std::io::{self, Write};
+
+use comfy_table::{CellAlignment, Table, presets};
+use partlab::Lab;
+use partlab::report::{Error, Outcome, Range, TableInfo};
+
+pub use hash::hash;
+pub use script::Script;
+
+/// The types that a file was given, since every result depends on them.
+pub fn upload(out: &mut impl Write, table: &TableInfo) -> io::Result<()> {
+    let columns: Vec<_> = table.columns.iter().map(|column| format!("{} {}", column.name, column.data_type)).collect();
+    let rows = words::count(table.rows, "row");
+    writeln!(out, "{} has {rows}: {}\n", table.name, words::printable(&columns.join(", ")))
+}
+
+pub fn outcome(out: &mut impl Write, lab: &Lab, script: &Script, outcome: &Outcome) -> io::Result<()> {
+    writeln!(out, "> {}", script.opening(outcome.range))?;
+    if !outcome.columns.is_empty() {
+        result(out, outcome)?;
+    }
+    words::summary(outcome).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+    for scan in &outcome.scans {
+        writeln!(out, "{}", words::scan(scan))?;
+        scan.verdicts.iter().try_for_each(|verdict| writeln!(out, "  {}", words::verdict(verdict)))?;
+    }
+    outcome.joins.iter().flat_map(words::join).try_for_each(|line| writeln!(out, "{line}"))?;
+    tree::of_tables(out, lab, outcome)?;
+    for notice in &outcome.notices {
+        writeln!(out, "note: {}", words::notice(&notice.reason))?;
+        notice.fix.iter().try_for_each(|fix| writeln!(out, "  fix: {}", words::fix(&fix.action)))?;
+    }
+    writeln!(out)
+}
+
+/// Points at `statement` if the error has no place of its own.
+pub fn error(out: &mut impl Write, script: &Script, error: &Error, statement: Range) -> io::Result<()> {
+    writeln!(out, "error: {error}")?;
+    script.point_at(out, if error.range == Range::default() { statement } else { error.range })?;
+    error.fixes.iter().try_for_each(|fix| writeln!(out, "  fix: {}", words::fix(&fix.action)))?;
+    writeln!(out)
+}
+
+fn result(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
+    const NUMBERS: [&str; 7] = ["tinyint", "smallint", "int", "bigint", "float", "double", "decimal"];
+    let mut table = table(outcome.columns.iter().map(|column| column.name.as_str()));
+    for row in &outcome.rows {
+        table.add_row(row.iter().map(|cell| cell.as_deref().map_or("NULL".into(), words::printable)));
+    }
+    for (column, info) in table.column_iter_mut().zip(&outcome.columns) {
+        if info.data_type.split('(').next().is_some_and(|name| NUMBERS.contains(&name)) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    writeln!(out, "{table}")
+}
+
+fn table<'a>(header: impl IntoIterator<Item = &'a str>) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::ASCII_FULL_CONDENSED).set_header(header.into_iter().map(words::printable));
+    table
+}

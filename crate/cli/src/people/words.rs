@@ -1,0 +1,198 @@
+//! A sentence for each of the engine's codes.
+
+use std::fmt::Display;
+
+use partlab::report::{
+    FixAction, Join, JoinMethod, JoinObstacle, NoticeReason, ObjectKind, Outcome, Reason, Scan, Summary, Verdict, Write,
+};
+
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// An estimate starts with `~`.
+pub fn size(bytes: u64, is_exact: bool) -> String {
+    let about = if is_exact { "" } else { "~" };
+    match bytes.checked_ilog2().unwrap_or(0).min(40) / 10 {
+        0 => format!("{about}{bytes} B"),
+        power => {
+            let unit = ["KiB", "MiB", "GiB", "TiB"][power as usize - 1];
+            format!("{about}{:.1} {unit}", bytes as f64 / 1024f64.powi(power as i32))
+        }
+    }
+}
+
+/// With control characters escaped, so that data cannot break a table's lines or drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.into() }).collect()
+}
+
+fn list(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+pub fn summary(outcome: &Outcome) -> Vec<String> {
+    let changed = |verb: &str, object: &ObjectKind, name: &str| {
+        let object = match object {
+            ObjectKind::Schema => "schema",
+            ObjectKind::Table => "table",
+            ObjectKind::View => "view",
+        };
+        Some(format!("{verb} {object} {name}."))
+    };
+    let (rows, shown) = (count(outcome.row_count, "row"), outcome.rows.len());
+    let sentence = match &outcome.summary {
+        Summary::Failed | Summary::Wrote => None,
+        Summary::Queried | Summary::Listed if shown < outcome.row_count => {
+            Some(format!("The first {shown} of {rows}; --json prints them all."))
+        }
+        Summary::Queried | Summary::Listed => Some(format!("{rows}.")),
+        Summary::Created { object, name } => changed("Created", object, name),
+        Summary::Dropped { object, name } => changed("Dropped", object, name),
+        Summary::Altered { object, name } => changed("Altered", object, name),
+        Summary::Unchanged => Some("There was nothing to do.".into()),
+        Summary::Set { name, value } => Some(format!("Set {name} to {value}.")),
+        Summary::Reset => Some("Settings are back at their defaults.".into()),
+        Summary::Using { schema } => Some(format!("Now using {schema}.")),
+    };
+    sentence.into_iter().chain(outcome.writes.iter().map(write)).collect()
+}
+
+fn write(write: &Write) -> String {
+    let empty = if write.empty_files > 0 { format!(" ({} empty)", write.empty_files) } else { String::new() };
+    let parts = [
+        (
+            write.files_added,
+            format!("wrote {} to {}{empty}", count(write.rows, "row"), count(write.files_added, "file")),
+        ),
+        (write.files_removed, format!("removed {}", count(write.files_removed, "file"))),
+        (write.partitions_added, format!("added {}", count(write.partitions_added, "partition"))),
+        (write.partitions_removed, format!("removed {}", count(write.partitions_removed, "partition"))),
+    ];
+    let done: Vec<_> = parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).collect();
+    format!("{}: {}.", write.table, if done.is_empty() { "no file changed".into() } else { list(&done) })
+}
+
+pub fn scan(scan: &Scan) -> String {
+    let [read, all] = [scan.bytes_read, scan.bytes].map(|bytes| size(bytes, scan.exact_bytes));
+    let mut sentence =
+        format!("{}: read {} of {}, {read} of {all}", scan.table, scan.files_read, count(scan.file_count, "file"));
+    if scan.partitions > 1 {
+        sentence += &format!(", in {} of {} partitions", scan.partitions_read, scan.partitions);
+    }
+    if scan.sampled {
+        sentence += &format!("; kept {} of {}", scan.rows_kept, count(scan.rows, "row"));
+    }
+    sentence + "."
+}
+
+pub fn verdict(verdict: &Verdict) -> String {
+    let why = match &verdict.reason {
+        Reason::PartitionFilter { kept, of } => format!("keeps {kept} of {}", count(of, "partition")),
+        Reason::NoPartitionFilter => "has no filter, so it skips no partition".into(),
+        Reason::NotOnPartitionKey => "names no partition key, so it only filters rows".into(),
+        Reason::DependsOnOtherColumn => "another column can make it true in any partition".into(),
+        Reason::NotDeterministic => "is not deterministic, so it skips no partition".into(),
+        Reason::BucketFilter { kept, of } => format!("hashes to {kept} of {}", count(of, "bucket")),
+        Reason::BucketFilterUnused => "is on the bucket key, which this engine does not use to skip files".into(),
+        Reason::SampleWholeBuckets { out_of, buckets, picked, count } => {
+            let more = if picked.len() < *count as usize { ", …" } else { "" };
+            format!("{out_of} divides {buckets}, so only these buckets can match: {}{more}", list(picked))
+        }
+        Reason::SamplePartOfBucket { out_of, buckets, bucket } => {
+            format!("{buckets} divides {out_of}, so the sample is a part of bucket {bucket}")
+        }
+        Reason::SampleCountsDiffer { out_of, buckets } => {
+            format!("neither of {out_of} and {buckets} divides the other, so every row is hashed again")
+        }
+        Reason::SampleOffBucketKey { bucket_key } if bucket_key.is_empty() => {
+            "the table has no buckets, so every row is hashed".into()
+        }
+        Reason::SampleOffBucketKey { bucket_key } => {
+            format!("is not on the bucket key ({}), so every row is hashed", list(bucket_key))
+        }
+        Reason::SampleInFetchTask => "a fetch task hashes every row of every file".into(),
+        Reason::SampleUntidyFolder { buckets, loses_rows } => {
+            let read = if *loses_rows { "only the first file of each bucket, and loses rows" } else { "all of it" };
+            format!("some folder does not have one file for each of the {buckets} buckets, so Hive reads {read}")
+        }
+        Reason::SampleLeadingBytes => {
+            "a fetch task takes the first bytes of each partition, not a random sample".into()
+        }
+        Reason::SampleWholeSplit => "a job combines small files into one split and reads it whole".into(),
+        Reason::SampleLeadingRows { rows } => format!("takes the first {}, not a random sample", count(rows, "row")),
+    };
+    format!("{}: {why}", verdict.text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub fn join(join: &Join) -> Vec<String> {
+    let method = |method| match method {
+        JoinMethod::Plain => "a plain join",
+        JoinMethod::BucketMap => "a bucket map join",
+        JoinMethod::SortMerge => "a sort-merge bucket join",
+    };
+    let mut lines = vec![format!("{} with {}: {}.", join.big.table, join.small.table, method(join.used))];
+    if join.allowed > join.used {
+        lines.push(format!("  The layouts allow {}, with:", method(join.allowed)));
+        lines.extend(join.settings.iter().map(|sql| format!("    {sql}")));
+    }
+    lines.extend(join.obstacle.iter().map(|it| format!("  The layouts allow no better because {}.", obstacle(it))));
+    lines.extend(join.pairs.iter().map(|pair| format!("  bucket {} meets {}", pair.big, list(&pair.small))));
+    lines
+}
+
+fn obstacle(obstacle: &JoinObstacle) -> String {
+    match obstacle {
+        JoinObstacle::NotBucketed { table } => format!("{table} has no buckets"),
+        JoinObstacle::KeysMissBucketColumns { table, bucket_key } => {
+            format!("the join is not on the bucket key of {table} ({})", list(bucket_key))
+        }
+        JoinObstacle::CountsDoNotDivide { big, small } => {
+            format!("neither bucket count, {big} or {small}, divides the other")
+        }
+        JoinObstacle::FileCountDiffers { table, dir, files, buckets } => {
+            let folder = if dir.is_empty() { table.clone() } else { format!("{dir} of {table}") };
+            format!("{folder} has {} for {}", count(files, "file"), count(buckets, "bucket"))
+        }
+        JoinObstacle::HashesDiffer => "equal keys hash differently in the two tables".into(),
+        JoinObstacle::NotSortedOnKeys { table } => format!("{table} is not sorted on the join's keys"),
+        JoinObstacle::SortDirectionsDiffer => "the tables are sorted in different directions".into(),
+        JoinObstacle::FullOuterJoin => "it is a full outer join".into(),
+    }
+}
+
+pub fn notice(reason: &NoticeReason) -> String {
+    match reason {
+        NoticeReason::FetchTaskOpensAll { files_a_job_skips } => format!(
+            "A plain SELECT is a fetch task, which opens every bucket. A job would skip {}.",
+            count(files_a_job_skips, "file")
+        ),
+        NoticeReason::SettingHasNoEffect { name } => format!("{name} does nothing in this version of the engine."),
+        NoticeReason::SettingNotSimulated { name } => format!("Partlab stores {name} and does not act on it."),
+        NoticeReason::LoadKeepsFile { table } => {
+            format!("The file was copied into {table} as it is: its rows are not in the buckets that their keys name.")
+        }
+        NoticeReason::LoadBecameInsert { table } => {
+            format!("Hive turned the LOAD into an INSERT, which laid the rows out as {table} declares.")
+        }
+        NoticeReason::TextSplitsValues { table } => {
+            format!("A value holds a delimiter or a line break, so {table} reads back other values than were written.")
+        }
+        NoticeReason::PartitionByPosition { key, taken_from } => {
+            format!("Partition values go by position, not by name: {key} was taken from {taken_from}.")
+        }
+        NoticeReason::MapJoinReadsOneFile { table } => {
+            format!("The map join read only the first sampled file of {table}, as Hive does, and so lost rows.")
+        }
+        NoticeReason::ExternalFilesStay { location } => format!("The files are external, and stay in {location}."),
+    }
+}
+
+pub fn fix(action: &FixAction) -> String {
+    match action {
+        FixAction::Replace { from, to } => format!("replace `{from}` with `{to}`"),
+        FixAction::ReplaceAll { from, to, count } => format!("replace `{from}` with `{to}` in all {count} places"),
+        FixAction::InsertAbove { sql } => format!("put `{sql};` above the statement"),
+    }
+}

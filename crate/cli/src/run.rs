@@ -1,0 +1,68 @@
+//! `partlab run`: files in, one report for each statement out.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use chrono::{SecondsFormat, Utc};
+use partlab::Lab;
+use partlab::report::TableInfo;
+
+use crate::arguments::Run;
+use crate::json;
+use crate::people::{self, Script};
+
+pub fn script(arguments: &Run, out: &mut impl Write) -> io::Result<ExitCode> {
+    let now = arguments.now.clone().unwrap_or_else(|| Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true));
+    let mut lab = Lab::new(arguments.engine, &now).map_err(io::Error::other)?;
+    let (name, text) = read_script(&arguments.script)?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    for path in &arguments.data {
+        let table = upload(&mut lab, path)?;
+        if !arguments.json {
+            people::upload(out, &table)?;
+        }
+    }
+    out.flush()?;
+    let script = Script::new(&name, text);
+    let mut status = ExitCode::SUCCESS;
+    lab.begin("", text);
+    while let Some(outcome) = lab.step() {
+        match &outcome.error {
+            _ if arguments.json => json::outcome(out, &lab, &outcome, arguments.layouts)?,
+            Some(error) => people::error(&mut io::stderr(), &script, error, outcome.range)?,
+            None => people::outcome(out, &lab, &script, &outcome)?,
+        }
+        out.flush()?;
+        if outcome.error.is_some() {
+            status = ExitCode::FAILURE;
+            if !arguments.keep_going {
+                break;
+            }
+        }
+        lab.forget_earlier();
+    }
+    Ok(status)
+}
+
+/// Its name for messages, and its text.
+fn read_script(path: &Path) -> io::Result<(String, String)> {
+    let (name, text) = match path.to_str() {
+        Some("-") => ("stdin".into(), io::read_to_string(io::stdin())),
+        _ => (path.display().to_string(), std::fs::read_to_string(path)),
+    };
+    let text = text.map_err(|error| unreadable(&name, error))?;
+    Ok((name, text))
+}
+
+fn upload(lab: &mut Lab, path: &Path) -> io::Result<TableInfo> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let size = path.metadata().map_err(|error| unreadable(path.display(), error))?.len();
+    partlab_import::check_size(&name, size).map_err(io::Error::other)?;
+    let bytes = std::fs::read(path).map_err(|error| unreadable(path.display(), error))?;
+    lab.upload(&name, bytes).map_err(io::Error::other)
+}
+
+fn unreadable(name: impl std::fmt::Display, error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot read {name}: {error}"))
+}
