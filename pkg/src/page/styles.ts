@@ -228,7 +228,7 @@ export const grid = css`
   th,
   td {
     max-width: 60ch;
-    padding: 4px 12px;
+    padding: 4px 10px;
     overflow: hidden;
     border-bottom: 1px solid var(--line);
     text-align: start;

@@ -20,6 +20,10 @@ export function noticeText(reason: NoticeReason): string {
       return msg(
         str`Hive ran this LOAD as an INSERT, to put each row of the file in its own partition and bucket of ${reason.table}.`,
       );
+    case "mapJoinReadsOneFile":
+      return msg(
+        str`This map join read only the first sampled file of ${reason.table}, as Hive does, and so lost rows.`,
+      );
     case "textSplitsValues":
       return msg(
         str`A value holds a delimiter or a line break, so ${reason.table} reads back other values than were written.`,

@@ -84,6 +84,8 @@ export function headline(outcome: Outcome): string {
       return msg("There was nothing to do");
     case "set":
       return msg(str`Set ${summary.name} to ${summary.value}`);
+    case "reset":
+      return msg("The settings are back at their defaults");
     case "using":
       return msg(str`Now using database ${summary.schema}`);
   }

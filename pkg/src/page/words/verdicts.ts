@@ -1,6 +1,6 @@
 import { msg, str } from "@lit/localize";
 import type { Effect, Reason } from "../../types.js";
-import { list, number, partitions, rows, share } from "./amounts.js";
+import { buckets, list, number, partitions, rows, share } from "./amounts.js";
 
 export function effectLabel(effect: Effect): string {
   return {
@@ -29,6 +29,8 @@ export function reasonText(reason: Reason): string {
       return msg("Another column can make it true in any folder, so none can be skipped.");
     case "notDeterministic":
       return msg("Its value can change from row to row, so it cannot be tested on a folder.");
+    case "bucketFilter":
+      return msg(str`It is on the bucket key, and its values hash to ${share(reason.kept, reason.of, buckets)}.`);
     case "bucketFilterUnused":
       return msg("It is on the bucket key, but this engine does not skip buckets for a filter.");
     case "sampleWholeBuckets": {
@@ -49,10 +51,12 @@ export function reasonText(reason: Reason): string {
         : msg("The table has no buckets, so every row is hashed.");
     case "sampleInFetchTask":
       return msg("A fetch task hashes every row of every file.");
-    case "sampleByFilePosition":
-      return msg(
-        str`Files are picked by their place in the folder, and some folder does not have exactly ${reason.buckets}.`,
-      );
+    case "sampleUntidyFolder":
+      return reason.losesRows
+        ? msg(
+            str`A folder does not have one file for each of the ${reason.buckets} buckets. Only a bucket's first file is read there, so rows are lost.`,
+          )
+        : msg(str`A folder does not have one file for each of the ${reason.buckets} buckets, so all of it is read.`);
     case "sampleLeadingBytes":
       return msg("A fetch task takes the first bytes of each partition. This is not a random sample.");
     case "sampleWholeSplit":

@@ -1,0 +1,115 @@
+//! The engine's edge in WebAssembly. It holds no rules.
+//!
+//! A refusal is thrown as a plain [`report::Error`] object. A JavaScript `Error` means that the instance is broken.
+#![cfg(target_arch = "wasm32")]
+
+use partlab::report::{self, FileContents, HashSteps, Layout, Outcome, ResultRows, RowPath, Scheme, TableInfo};
+use partlab::{Engine, Lab};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+type Reply<T> = Result<T, JsValue>;
+
+fn to_js<T: Tsify + Serialize>(value: &T) -> Reply<Ts<T>> {
+    Ok(Ts::from_rust(value).map_err(JsError::from)?)
+}
+
+fn refusal(error: report::Error) -> JsValue {
+    to_js(&error).map_or_else(|broken| broken, JsValue::from)
+}
+
+fn reply<T: Tsify + Serialize>(result: report::Result<T>) -> Reply<Ts<T>> {
+    to_js(&result.map_err(refusal)?)
+}
+
+fn unknown(what: &str, name: &str) -> JsValue {
+    refusal(report::Error::not_simulated(format_args!("the {what} \"{name}\"")))
+}
+
+#[wasm_bindgen(start)]
+fn throw_on_panic() {
+    // Otherwise all that JavaScript sees of a panic is "unreachable".
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub struct Simulator(Lab);
+
+#[wasm_bindgen]
+impl Simulator {
+    #[wasm_bindgen(constructor)]
+    pub fn new(engine: &str, now: &str) -> Reply<Simulator> {
+        let engine = engine.parse::<Engine>().map_err(|_| unknown("engine", engine))?;
+        Lab::new(engine, now).map(Self).map_err(refusal)
+    }
+
+    pub fn engines(&self) -> Vec<String> {
+        Engine::ALL.iter().map(|engine| engine.name().into()).collect()
+    }
+
+    pub fn upload(&mut self, name: &str, bytes: Vec<u8>) -> Reply<Ts<TableInfo>> {
+        reply(self.0.upload(name, bytes))
+    }
+
+    #[wasm_bindgen(js_name = removeUpload)]
+    pub fn remove_upload(&mut self, name: &str) {
+        self.0.remove_upload(name);
+    }
+
+    /// Starts a run, and returns its statement count, the set-up's included.
+    pub fn begin(&mut self, setup: &str, script: &str) -> usize {
+        self.0.begin(setup, script)
+    }
+
+    /// Runs on to the next outcome worth sending: any of the script's, or a failure in the set-up.
+    pub fn step(&mut self) -> Reply<Option<Ts<Outcome>>> {
+        let next = std::iter::from_fn(|| self.0.step()).find(|outcome| !outcome.in_setup || outcome.error.is_some());
+        next.as_ref().map(to_js).transpose()
+    }
+
+    pub fn kept(&self) -> String {
+        self.0.kept()
+    }
+
+    pub fn rows(&mut self, id: u32, offset: usize, limit: usize) -> Reply<Ts<ResultRows>> {
+        reply(self.0.rows(id, offset, limit))
+    }
+
+    pub fn tables(&mut self, id: Option<u32>) -> Reply<Vec<Ts<TableInfo>>> {
+        self.0.tables(id).map_err(refusal)?.iter().map(to_js).collect()
+    }
+
+    pub fn layout(&mut self, id: Option<u32>, table: &str, offset: usize, limit: usize) -> Reply<Ts<Layout>> {
+        reply(self.0.layout(id, table, offset, limit))
+    }
+
+    pub fn file(
+        &mut self,
+        id: Option<u32>,
+        table: &str,
+        dir: &str,
+        name: &str,
+        offset: usize,
+        limit: usize,
+    ) -> Reply<Ts<FileContents>> {
+        reply(self.0.file(id, table, dir, name, offset, limit))
+    }
+
+    #[wasm_bindgen(js_name = rowPath)]
+    pub fn row_path(&mut self, id: Option<u32>, table: &str, dir: &str, name: &str, row: usize) -> Reply<Ts<RowPath>> {
+        reply(self.0.row_path(id, table, dir, name, row))
+    }
+
+    pub fn hash(&self, scheme: &str, buckets: u32, key: Vec<String>) -> Reply<Ts<HashSteps>> {
+        let known = Scheme::ALL.into_iter().find(|known| known.name() == scheme);
+        let key: Vec<&str> = key.iter().map(String::as_str).collect();
+        reply(partlab::hash(known.ok_or_else(|| unknown("hash scheme", scheme))?, buckets, &key))
+    }
+
+    #[wasm_bindgen(js_name = memoryBytes)]
+    pub fn memory_bytes(&self) -> f64 {
+        const PAGE_BYTES: f64 = 65_536.0;
+        core::arch::wasm32::memory_size(0) as f64 * PAGE_BYTES
+    }
+}
