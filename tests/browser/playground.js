@@ -1,0 +1,127 @@
+// Serves the built site on loopback and drives it in Chromium, as a user would.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+import { preview } from "vite";
+
+export const ROOT = join(import.meta.dirname, "../..");
+export const OPENING_HEADLINE = "Read 6 of 12 files, kept 15 of 21 rows";
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+let browser, server;
+
+function findChromium() {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => BROWSERS.map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  assert.ok(found, "Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  return found;
+}
+
+before(async () => {
+  server = await preview({ root: join(ROOT, "web"), preview: { port: 0 } });
+  browser = await chromium.launch({ executablePath: findChromium() });
+});
+
+after(() => Promise.all([browser?.close(), server?.close()]));
+
+/** Opens the site in a new profile. The test fails on an uncaught error, or a request to another origin. */
+export async function openPlayground(t, { url = server.resolvedUrls.local[0], ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("request", (request) => {
+    if (![url, "data:", "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+  });
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return openTab(context, url);
+}
+
+export async function openTab(context, url) {
+  const playground = new Playground(await context.newPage());
+  await playground.page.goto(url);
+  await playground.editor.waitFor();
+  return playground;
+}
+
+/** Waits until `locator` has `text`, and says what it had if it never does. */
+export async function shows(locator, text) {
+  await locator
+    .filter({ hasText: text })
+    .first()
+    .waitFor()
+    .catch(async () => {
+      assert.fail(`want ${text}, got ${JSON.stringify(await locator.allInnerTexts())}`);
+    });
+}
+
+class Playground {
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: "SQL script" });
+    this.headline = page.locator("partlab-explanation h2");
+    this.files = page.getByRole("region", { name: "Files" });
+    this.result = page.getByRole("table", { name: "Result" });
+    this.rowPath = page.getByRole("region", { name: "Why is this row here?" });
+    this.tables = page.getByRole("list", { name: "Tables" });
+    this.status = page.locator("partlab-status-bar p");
+    this.alert = page.getByRole("alert");
+  }
+
+  click(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async write(script) {
+    await this.editor.press("ControlOrMeta+a");
+    await (script ? this.page.keyboard.insertText(script) : this.page.keyboard.press("Delete"));
+  }
+
+  async script() {
+    return (await this.editor.locator(".cm-line:not(:has(.cm-placeholder))").allTextContents()).join("\n");
+  }
+
+  /** Selects the last `before` in the script with the arrow keys, and types over it. */
+  async retype(before, after) {
+    const script = await this.script();
+    await this.editor.press("ControlOrMeta+End");
+    const distance = script.length - script.lastIndexOf(before) - before.length;
+    const keys = [...Array(distance).fill("ArrowLeft"), ...Array(before.length).fill("Shift+ArrowLeft")];
+    for (const key of keys) await this.page.keyboard.press(key);
+    await this.page.keyboard.insertText(after);
+  }
+
+  async drop(name, text) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+
+  dropPublicData(name) {
+    return this.drop(name, readFileSync(join(ROOT, "node_modules/vega-datasets/data", name), "utf8"));
+  }
+
+  saved() {
+    return shows(this.status, "Saved in this browser");
+  }
+
+  async reload() {
+    await this.saved();
+    await this.page.reload();
+    await this.editor.waitFor();
+  }
+
+  /** Each file on the map, as a screen reader hears it. */
+  fileLabels() {
+    return this.files.locator(".name, .cell").evaluateAll((files) => files.map((file) => file.ariaLabel));
+  }
+}
