@@ -243,7 +243,9 @@ impl Expr {
             (Op::Compare(Comparison::Equal), [a, b]) if is_column(b) => Some(vec![a.as_literal()?.clone()]),
             (Op::In(set), [value]) if is_column(value) => Some(set.values.clone()),
             (Op::IsNull, [value]) if is_column(value) => Some(vec![Value::Null]),
-            (Op::Or, terms) => Some(terms.iter().map(|it| it.allowed_values(column)).collect::<Option<Vec<_>>>()?.concat()),
+            (Op::Or, terms) => {
+                Some(terms.iter().map(|it| it.allowed_values(column)).collect::<Option<Vec<_>>>()?.concat())
+            }
             _ => None,
         }
     }

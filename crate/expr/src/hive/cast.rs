@@ -51,8 +51,11 @@ fn check(value: &Expr, to: &DataType) -> Result<()> {
         (_, Date) if !from.is_text() && *from != Timestamp => {
             refused("CAST as DATE only allows date,string, or timestamp types")
         }
+        (Date, Decimal(..)) => {
+            Err(failed("RuntimeException Hive 2 Internal error: unsupported conversion from type: date"))
+        }
         (Binary, _) if to.is_text() => Ok(()),
-        (Binary | MonthInterval | TimeInterval, _) | (_, MonthInterval | TimeInterval) | (Date, Decimal(..)) => {
+        (Binary | MonthInterval | TimeInterval, _) | (_, MonthInterval | TimeInterval) => {
             Err(Error::not_simulated(format_args!("a cast from {from} to {to}")))
         }
         _ => Ok(()),
