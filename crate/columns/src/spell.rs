@@ -34,7 +34,7 @@ pub fn spell(value: &Value, data_type: &DataType) -> Option<String> {
         }
         (Value::List(parts), DataType::Struct(fields)) => {
             let part = |(part, field): (_, &crate::Field)| {
-                format!("\"{}\":{}", field.name, spell_part(part, &field.data_type))
+                format!("\"{}\":{}", field.name.to_lowercase(), spell_part(part, &field.data_type))
             };
             format!("{{{}}}", parts.iter().zip(fields.iter()).map(part).collect::<Vec<_>>().join(","))
         }

@@ -22,7 +22,8 @@ pub struct DataFile {
     pub rows: u64,
     pub bytes: u64,
     written: Arc<Written>,
-    first_row: usize,
+    /// Its rows among those written. A header line is stored, and is not one of these.
+    range: Range<usize>,
 }
 
 /// The rows of one write, file after file.
@@ -66,13 +67,14 @@ impl DataFile {
     /// An unnamed file of exactly this text.
     pub fn from_text(shape: &Arc<Shape>, format: &TextFormat, text: Arc<str>) -> Result<DataFile> {
         let (columns, rows) = format.read(&shape.fields, &text)?;
-        let bytes = text.len() as u64;
-        Ok(Self::of(&Arc::new(Written { shape: shape.clone(), columns, text: Some(text) }), 0..rows, bytes))
+        let (bytes, lines) = (text.len() as u64, rows + format.skipped_lines(&text));
+        let written = Arc::new(Written { shape: shape.clone(), columns, text: Some(text) });
+        Ok(Self { rows: lines as u64, ..Self::of(&written, 0..rows, bytes) })
     }
 
     fn of(written: &Arc<Written>, rows: Range<usize>, bytes: u64) -> Self {
         let name = Arc::default();
-        Self { name, bucket: None, rows: rows.len() as u64, bytes, written: written.clone(), first_row: rows.start }
+        Self { name, bucket: None, rows: rows.len() as u64, bytes, written: written.clone(), range: rows }
     }
 
     pub fn named(self, name: impl Into<Arc<str>>, bucket: Option<u32>) -> Self {
@@ -90,7 +92,7 @@ impl DataFile {
 
     /// The rows as the file's own writer would read them.
     pub fn stored(&self) -> FileRows {
-        FileRows { written: self.written.clone(), rows: self.first_row..self.first_row + self.rows as usize }
+        FileRows { written: self.written.clone(), rows: self.range.clone() }
     }
 
     /// The rows as a table of another shape may read them. Text is parsed again. A columnar file keeps its types.

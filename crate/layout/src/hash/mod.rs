@@ -78,9 +78,9 @@ trait Rules {
         let (parts, start) = (value.items().iter(), Self::null(so_far));
         match data_type {
             DataType::Struct(fields) => parts.zip(fields.iter().map(|field| &field.data_type)).fold(start, part),
-            // Hive adds up its entries, so that their order does not matter.
+            // Hive adds up its entries, so that their order does not matter. Version 2 still hashes the values by version 1.
             DataType::Map(keys, values) if !Self::CHAINED => value.entries().fold(0i32, |sum, (key, value)| {
-                sum.wrapping_add(Self::value(key, keys, 0, &mut ()) ^ Self::value(value, values, 0, &mut ()))
+                sum.wrapping_add(Self::value(key, keys, 0, &mut ()) ^ hive::Version1::value(value, values, 0, &mut ()))
             }),
             _ => parts.zip(std::iter::repeat(&data_type.item().unwrap_or(DataType::Null))).fold(start, part),
         }

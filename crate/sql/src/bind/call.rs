@@ -34,7 +34,7 @@ impl<'a> Written<'a> {
         let name = ident.value.to_lowercase();
         let value = |arg: &'a FunctionArg| match arg {
             FunctionArg::Unnamed(FunctionArgExpr::Expr(value)) => Some(Ok(value)),
-            FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if args.len() == 1 && name == "count" => None,
+            FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if args.len() == 1 => None,
             _ => Some(Err(Error::not_simulated(format_args!("{arg} as an argument of {name}")))),
         };
         Ok(Self { args: args.iter().filter_map(value).collect::<Result<_>>()?, name, ident, distinct })
@@ -109,6 +109,9 @@ impl<'a> Binder<'a, '_> {
         let clause = self.frame().clause;
         if !matches!(clause, Clause::Select | Clause::Having | Clause::OrderBy | Clause::InWindow) {
             return Err(self.fault_at(Fault::MisplacedAggregate { clause }, written.ident.span));
+        }
+        if written.name == "count" && written.args.len() > 1 && !written.distinct {
+            return Err(self.fault_at(Fault::CountOfSeveral, written.ident.span));
         }
         let later = self.take_attachments();
         let ((aggregate, range), filter) = self.in_clause(Clause::InAggregate, |binder| {

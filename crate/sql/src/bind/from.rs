@@ -94,25 +94,34 @@ impl<'a> Binder<'a, '_> {
             let Name { text, range } = self.dotted_name(name, "column name")?.remove(0);
             let (left_columns, right_columns) = scope.columns.split_at_mut(left_width);
             let [a, b] = [left_columns, right_columns].map(|side| {
-                let column = side.iter_mut().find(|it| it.name == text && it.reach == Reach::Any)?;
-                column.reach = Reach::Qualified;
+                let column = side
+                    .iter_mut()
+                    .find(|it| it.name == text && matches!(it.reach, Reach::Any | Reach::Unqualified))?;
+                column.reach = if column.reach == Reach::Any { Reach::Qualified } else { Reach::Nowhere };
                 Some(self.statement.column(column.id).at(range))
             });
             let (a, b) = a.zip(b).ok_or_else(|| self.fault_at(Fault::UnknownColumnOf, span_of(range)))?;
             conditions.push(Condition::unwritten(self.statement.env.apply("=", vec![a.clone(), b.clone()])?));
+            key_names.push((
+                scope.columns.iter().find(|it| a.as_column() == Some(it.id)).and_then(|it| it.table.clone()),
+                text,
+            ));
             keys.push(match kind {
                 JoinKind::Full => self.statement.env.apply("coalesce", vec![a, b])?,
                 JoinKind::Right => b,
                 _ => a,
             });
-            key_names.push(text);
         }
         if kind == JoinKind::Semi {
             scope.columns.truncate(left_width);
         }
         let (plan, ids) = self.statement.extend(left.join(right, kind, conditions), keys);
-        let shared =
-            key_names.into_iter().zip(ids).map(|(name, id)| ScopeColumn { table: None, name, id, reach: Reach::Any });
+        let shared = key_names.into_iter().zip(ids).map(|((table, name), id)| ScopeColumn {
+            table,
+            name,
+            id,
+            reach: Reach::Unqualified,
+        });
         scope.columns.splice(..0, shared);
         Ok((plan, scope))
     }

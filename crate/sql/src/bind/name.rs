@@ -35,7 +35,9 @@ impl Binder<'_, '_> {
                     [] => {}
                     [id] => return Ok(Some((self.statement.column(id), used))),
                     _ => {
-                        return Err(self.fault_at(Fault::AmbiguousColumn { clause: frame.clause }, parts[used - 1].span));
+                        return Err(
+                            self.fault_at(Fault::AmbiguousColumn { clause: frame.clause }, parts[used - 1].span)
+                        );
                     }
                 }
             }

@@ -73,10 +73,18 @@ impl<'a> Binder<'a, '_> {
 
     fn item(&mut self, written: &'a ast::Expr, alias: Option<&ast::Ident>, position: usize) -> Result<Item> {
         let (value, dialect) = (self.expression(written)?, self.statement.dialect);
+        let table = match written {
+            ast::Expr::CompoundIdentifier(parts)
+                if alias.is_none() && self.rules.qualifies_headings && value.as_column().is_some() =>
+            {
+                Some(dialect.heading(&parts[parts.len() - 2].value))
+            }
+            _ => None,
+        };
         Ok(match alias.or(own_name(written)) {
             Some(ident) => Item {
                 name: self.name(ident, "selection target")?.text,
-                label: dialect.heading(&ident.value),
+                label: table.map_or(String::new(), |table| format!("{table}.")) + &dialect.heading(&ident.value),
                 named: true,
                 value,
             },
@@ -98,7 +106,7 @@ impl<'a> Binder<'a, '_> {
             Item {
                 label: column
                     .table
-                    .filter(|_| self.rules.qualifies_star)
+                    .filter(|_| self.rules.qualifies_headings)
                     .map_or(column.name.clone(), |table| format!("{table}.{}", column.name)),
                 name: column.name,
                 named: true,

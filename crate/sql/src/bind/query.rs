@@ -10,6 +10,7 @@ use super::subquery::start_of;
 use super::{Binder, Bound, Clause, Output, refuse};
 use crate::dialect::Fault;
 use crate::plan::{Condition, Frame, Grouping, JoinKind, Plan, Window};
+use crate::syntax::{range_of, span_of};
 
 impl<'a> Binder<'a, '_> {
     /// Unless the query is `outermost`, an ORDER BY without LIMIT is checked and then dropped, as the engines do.
@@ -43,11 +44,15 @@ impl<'a> Binder<'a, '_> {
         };
         let known_ctes = self.ctes.len();
         self.ctes.extend(with.iter().flat_map(|with| &with.cte_tables));
-        let Bound { mut plan, outputs } = self.deeper(|binder| match &**body {
+        let Bound { mut plan, mut outputs } = self.deeper(|binder| match &**body {
             SetExpr::Select(select) => binder.select(select, order_by),
             other => binder.set_expression(other, outermost).and_then(|bound| binder.order_outputs(bound, order_by)),
         })?;
         self.ctes.truncate(known_ctes);
+        for output in outputs.iter_mut().filter(|_| matches!(**body, SetExpr::SetOperation { .. })) {
+            output.label =
+                self.statement.dialect.set_heading(output, !order_by.is_empty() || count.is_some(), &self.rules);
+        }
         if offset.or(count).is_some() {
             let offset = offset.map_or(Ok(0), |it| self.count(it))?;
             plan =
@@ -107,7 +112,15 @@ impl<'a> Binder<'a, '_> {
         let mut bound = match first {
             SetExpr::Select(select) => self.select(select, &[])?,
             SetExpr::Query(query) => self.query(query, outermost && steps.is_empty())?,
-            SetExpr::Values(values) => self.values(values)?,
+            SetExpr::Values(values) if outermost || self.rules.values_anywhere => self.values(values)?,
+            SetExpr::Values(_) => {
+                let word = self.tokens.index_at(range_of(start_of(first)).start).saturating_sub(2);
+                return Err(self.statement.dialect.syntax_error(
+                    self.tokens,
+                    self.tokens.range_at(word),
+                    Some("joinSource"),
+                ));
+            }
             _ => return Err(Error::not_simulated("this kind of query")),
         };
         steps.reverse();
@@ -151,9 +164,7 @@ impl<'a> Binder<'a, '_> {
         if !all {
             (plan, ids) = self.distinct(plan, &ids);
         }
-        for (output, id) in outputs.iter_mut().zip(ids) {
-            (output.id, output.label) = (id, self.statement.dialect.set_heading(output, self.statement.session()));
-        }
+        outputs.iter_mut().zip(ids).for_each(|(output, id)| output.id = id);
         Ok(Bound { plan, outputs })
     }
 
@@ -241,7 +252,7 @@ impl<'a> Binder<'a, '_> {
                     earlier: types.clone(),
                     row: row.iter().map(|it| it.data_type.clone()).collect(),
                 };
-                self.fault_at(fault, written.opening_token.0.span.union(&written.closing_token.0.span))
+                self.fault_at(fault, row.last().map_or(written.opening_token.0.span, |last| span_of(last.range)))
             })?;
         }
         let (mut batch, mut outputs) = (Batch::new(rows.len()), Vec::new());

@@ -24,6 +24,10 @@ pub enum Reach {
     ByName,
     /// One side's key of a join with USING.
     Qualified,
+    /// The key that both sides share. Its table shows only in its heading.
+    Unqualified,
+    /// A shared key that a later USING has taken over.
+    Nowhere,
 }
 
 impl Scope {
@@ -43,8 +47,11 @@ impl Scope {
 
     pub fn find(&self, table: Option<&str>, name: &str) -> Vec<ColumnId> {
         let reaches = |column: &ScopeColumn| match table {
-            Some(_) => column.table.as_deref() == table,
-            None => column.reach != Reach::Qualified,
+            Some(_) => {
+                column.table.as_deref() == table
+                    && matches!(column.reach, Reach::Any | Reach::ByName | Reach::Qualified)
+            }
+            None => matches!(column.reach, Reach::Any | Reach::ByName | Reach::Unqualified),
         };
         self.columns.iter().filter(|column| column.name == name && reaches(column)).map(|column| column.id).collect()
     }
@@ -52,8 +59,8 @@ impl Scope {
     /// What `*` or `table.*` stands for.
     pub fn star<'a>(&'a self, table: Option<&'a str>) -> impl Iterator<Item = &'a ScopeColumn> {
         self.columns.iter().filter(move |column| match table {
-            Some(_) => column.table.as_deref() == table && column.reach != Reach::ByName,
-            None => column.reach == Reach::Any,
+            Some(_) => column.table.as_deref() == table && matches!(column.reach, Reach::Any | Reach::Qualified),
+            None => matches!(column.reach, Reach::Any | Reach::Unqualified),
         })
     }
 }

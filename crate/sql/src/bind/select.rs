@@ -1,7 +1,7 @@
 //! One SELECT. Its clauses are bound over the FROM columns, then stacked in the order in which they apply.
 
 use partlab_columns::SortOrder;
-use partlab_expr::Expr;
+use partlab_expr::{ColumnId, Expr};
 use partlab_report::{Error, Result};
 use sqlparser::ast;
 
@@ -112,7 +112,7 @@ impl<'a> Binder<'a, '_> {
             *key = key
                 .replace(&mut |part| Some(self.statement.column(ids[values.iter().position(|value| value == part)?])));
             if select.distinct == Some(ast::Distinct::Distinct) {
-                self.check_listed(key, &bound.outputs)?;
+                self.check_listed(key, &ids)?;
             }
         }
         if let Some(keys) = order {
@@ -128,18 +128,14 @@ impl<'a> Binder<'a, '_> {
         (Bound { plan, outputs: items.into_iter().zip(ids).map(output).collect() }, values, order)
     }
 
-    /// After DISTINCT only the outputs are left to sort by.
-    fn check_listed(&self, key: &Expr, outputs: &[Output]) -> Result<()> {
-        match key.find(&mut |part| part.as_column().is_some_and(|id| outputs.iter().all(|output| output.id != id))) {
-            None => Ok(()),
-            Some(part) => {
-                let known = outputs.iter().map(|output| (None, &*output.name)).collect();
-                Err(self.fault_at(
-                    Fault::UnknownColumn { known, dotted: false, clause: Clause::OrderBy },
-                    span_of(part.range),
-                ))
-            }
-        }
+    /// After DISTINCT, and for SORT BY and its kin, only the outputs are left.
+    fn check_listed(&self, key: &Expr, outputs: &[ColumnId]) -> Result<()> {
+        let Some(part) = key.find(&mut |part| part.as_column().is_some_and(|id| !outputs.contains(&id))) else {
+            return Ok(());
+        };
+        let known =
+            self.frames.last().iter().flat_map(|frame| &frame.aliases).map(|(name, _)| (None, &**name)).collect();
+        Err(self.fault_at(Fault::UnknownColumn { known, dotted: false, clause: Clause::OrderBy }, span_of(part.range)))
     }
 
     /// With one task, SORT BY and CLUSTER BY sort all the rows, and DISTRIBUTE BY sends them all to one place.
@@ -152,10 +148,15 @@ impl<'a> Binder<'a, '_> {
         let sorts = [!order_by.is_empty(), !select.sort_by.is_empty(), !select.cluster_by.is_empty()];
         refuse(sorts.iter().filter(|&&sorts| sorts).count() > 1, "more than one of ORDER BY, SORT BY and CLUSTER BY")?;
         self.frame().clause = Clause::OrderBy;
-        self.expressions(&select.distribute_by)?;
         let ascending = self.statement.dialect.sort_order(false);
         let mut keys: Vec<_> = self.expressions(&select.cluster_by)?.into_iter().map(|key| (key, ascending)).collect();
         keys.extend(self.sort_keys(&select.sort_by, outputs)?);
+        for key in self.expressions(&select.distribute_by)?.iter().chain(keys.iter().map(|(key, _)| key)) {
+            self.check_listed(
+                &key.replace(&mut |part| outputs.contains(part).then(|| Expr::null(part.data_type.clone()))),
+                &[],
+            )?;
+        }
         keys.extend(self.sort_keys(order_by, outputs)?);
         Ok((!keys.is_empty() || !select.distribute_by.is_empty()).then_some(keys))
     }

@@ -29,6 +29,8 @@ pub enum Fault<'a> {
     MisplacedAggregate {
         clause: Clause,
     },
+    /// `count(a, b)` without DISTINCT.
+    CountOfSeveral,
     MisplacedWindow,
     NotAWindowFunction,
     WindowWithoutOver,

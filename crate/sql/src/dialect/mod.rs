@@ -82,12 +82,14 @@ pub struct QueryRules {
     /// HAVING may use the outputs' aliases.
     pub having_sees_aliases: bool,
     pub subquery_needs_alias: bool,
+    /// VALUES may stand wherever a query may, not only in INSERT.
+    pub values_anywhere: bool,
     /// SELECT DISTINCT may have a GROUP BY, and HAVING may stand without one.
     pub free_grouping: bool,
     /// The name under which each row of grouping sets says which keys it leaves out.
     pub grouping_id: Option<&'static str>,
-    /// The headings of `*` are `table.column`.
-    pub qualifies_star: bool,
+    /// The headings of `*` and of `table.column` have the table in them.
+    pub qualifies_headings: bool,
 }
 
 pub trait Dialect: Sync {
@@ -162,8 +164,8 @@ pub trait Dialect: Sync {
     /// The heading of an output that is a column or has an alias.
     fn heading(&self, written: &str) -> String;
 
-    /// The heading of an output of UNION, INTERSECT or EXCEPT.
-    fn set_heading(&self, output: &Output, _session: &Session) -> String {
+    /// The heading of an output of UNION, INTERSECT or EXCEPT, which may have an ORDER BY or LIMIT after it.
+    fn set_heading(&self, output: &Output, _has_clauses: bool, _rules: &QueryRules) -> String {
         output.label.clone()
     }
 

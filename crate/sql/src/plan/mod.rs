@@ -282,12 +282,13 @@ impl Plan {
         })
     }
 
-    /// How a column is computed, if this plan computes it from one row.
-    pub fn definition(&self, id: ColumnId) -> Option<&Expr> {
-        self.steps().into_iter().find_map(|step| match step {
+    /// The literal that a column is, if this plan computes it from nothing but constants.
+    pub fn constant(&self, id: ColumnId) -> Option<Expr> {
+        let definition = self.steps().into_iter().find_map(|step| match step {
             Self::Extend { computed, .. } => computed.iter().find(|(other, _)| *other == id).map(|(_, value)| value),
             _ => None,
-        })
+        });
+        Some(definition?.replace(&mut |part| self.constant(part.as_column()?))).filter(|it| it.as_literal().is_some())
     }
 
     /// The scan whose rows pass through one by one, with nothing but a LIMIT at the very end.

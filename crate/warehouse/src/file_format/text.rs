@@ -37,7 +37,9 @@ impl TextFormat {
             Column::Text(_) => !self.splits(column),
             _ => !self.delimited.cuts_numbers(),
         };
-        self.quoted.is_none() && self.header_lines + self.footer_lines == 0 && fields.iter().zip(columns).all(plain)
+        self.quoted.is_none()
+            && (self.header_lines, self.footer_lines) == (0, 0)
+            && fields.iter().zip(columns).all(plain)
     }
 
     /// Whether some text in the column holds a delimiter or a line break, or is how NULL is written.
@@ -112,19 +114,25 @@ impl TextFormat {
         Ok((builders.into_iter().map(ColumnBuilder::finish).collect(), lines.len()))
     }
 
-    /// The lines that are rows, with their offsets. Hadoop ends a line at LF, CRLF or a lone CR, and drops a BOM.
+    pub(crate) fn skipped_lines(&self, text: &str) -> usize {
+        all_lines(text).take(self.header_lines.saturating_add(self.footer_lines)).count()
+    }
+
+    /// The lines that are rows, with their offsets.
     pub(crate) fn lines<'a>(&self, text: &'a str) -> Vec<(usize, &'a str)> {
-        let mut lines = Vec::new();
-        let (mut offset, mut rest) = (0, text.strip_prefix('\u{FEFF}').unwrap_or(text));
-        while !rest.is_empty() {
-            let (line, after) =
-                rest.split_at(rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len()));
-            lines.push((offset, line));
-            rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
-            offset = text.len() - rest.len();
-        }
+        let mut lines: Vec<_> = all_lines(text).skip(self.header_lines).collect();
         lines.truncate(lines.len().saturating_sub(self.footer_lines));
-        lines.drain(..self.header_lines.min(lines.len()));
         lines
     }
+}
+
+/// Hadoop ends a line at LF, CRLF or a lone CR, and drops a byte-order mark.
+fn all_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (mut offset, mut rest) = (0, text.strip_prefix('\u{FEFF}').unwrap_or(text));
+    std::iter::from_fn(move || {
+        let end = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+        let (line, after) = Some(rest.split_at(end)).filter(|_| !rest.is_empty())?;
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or_default();
+        Some((std::mem::replace(&mut offset, text.len() - rest.len()), line))
+    })
 }

@@ -47,6 +47,7 @@ fn is_plain_comparison(test: &Expr) -> bool {
         Some(Op::Compare(comparison)) => {
             *comparison != Comparison::Same && test.args().iter().all(|side| side.op().is_none())
         }
+        Some(Op::In(_)) => test.args()[0].op().is_none(),
         _ => false,
     }
 }

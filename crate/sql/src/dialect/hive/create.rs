@@ -16,7 +16,7 @@ use super::{Settings, location, serde};
 use crate::bind::Bound;
 use crate::connector::hive::write::{self, Target};
 use crate::statement::Statement;
-use crate::syntax::{Cursor, Name};
+use crate::syntax::{Cursor, Name, find_outside_brackets};
 use crate::{METASTORE, suggest};
 
 pub fn run(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
@@ -131,15 +131,25 @@ pub struct ColumnDefinition {
     pub range: Range,
 }
 
+/// Hive cannot enforce a key, and wants to be told not to.
+fn refuse_constraint(cursor: &mut Cursor, starts: &[&str]) -> Result<()> {
+    let Some(words) = cursor.eat_any(starts) else { return Ok(()) };
+    let (range, rest) = (cursor.last_range(), cursor.rest());
+    let clause = &rest[..find_outside_brackets(&rest, &[","])];
+    let is_enforced = find_outside_brackets(clause, &["DISABLE", "NOT ENFORCED"]) == clause.len();
+    Err(match words {
+        "PRIMARY KEY" | "FOREIGN KEY" | "UNIQUE" if is_enforced => {
+            coded(10326, "Invalid Constraint syntax ENABLE/ENFORCED feature not supported yet. Please use DISABLE/NOT ENFORCED instead.")
+        }
+        _ => Error::not_simulated(format_args!("constraints ({words})")),
+    }
+    .at(range))
+}
+
 pub fn column_definition(cursor: &mut Cursor) -> Result<ColumnDefinition> {
     let constraints =
-        ["PRIMARY KEY", "FOREIGN KEY", "CONSTRAINT", "UNIQUE", "NOT NULL", "DEFAULT", "CHECK (", "REFERENCES"];
-    let refuse = |cursor: &mut Cursor, words: &[&str]| match cursor.eat_any(words) {
-        Some(words) => Err(Error::not_simulated(format_args!("constraints ({})", words.trim_end_matches(" (")))
-            .at(cursor.last_range())),
-        None => Ok(()),
-    };
-    refuse(cursor, &constraints[..4])?;
+        ["PRIMARY KEY", "FOREIGN KEY", "CONSTRAINT", "UNIQUE", "NOT NULL", "DEFAULT", "CHECK", "REFERENCES"];
+    refuse_constraint(cursor, &constraints[..4])?;
     let Name { text, range } = cursor.name("column name or constraint")?;
     if text.contains(['.', ':']) {
         let rule = "'[., :] can not be used in column name in create table statement.'";
@@ -149,7 +159,7 @@ pub fn column_definition(cursor: &mut Cursor) -> Result<ColumnDefinition> {
         .at(range));
     }
     let field = Field::new(text, cursor.data_type()?);
-    refuse(cursor, &constraints)?;
+    refuse_constraint(cursor, &constraints)?;
     Ok(ColumnDefinition { field, comment: cursor.string_after("COMMENT")?, range })
 }
 

@@ -114,7 +114,9 @@ pub fn run(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
 fn parts_of(relation: &Relation, column: &str) -> Result<Vec<Field>> {
     let fields = relation.fields();
     match fields.iter().find(|field| field.name == column) {
-        Some(Field { data_type: DataType::Struct(parts), .. }) => Ok(parts.to_vec()),
+        Some(Field { data_type: DataType::Struct(parts), .. }) => {
+            Ok(parts.iter().map(|it| Field::new(it.name.to_lowercase(), it.data_type.clone())).collect())
+        }
         Some(field) => Ok(vec![field.clone()]),
         None => {
             let known: Vec<_> =

@@ -88,6 +88,10 @@ impl Dialect for Grammar {
         false
     }
 
+    fn is_reserved_for_identifier(&self, keyword: Keyword) -> bool {
+        matches!(keyword, Keyword::CASE | Keyword::EXISTS | Keyword::EXTRACT | Keyword::INTERVAL | Keyword::NOT)
+    }
+
     fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
         prefix::parse(parser)
     }
@@ -138,6 +142,7 @@ pub fn adjust(all: &mut Tokens) -> Result<()> {
             (Some(last), Token::Char('_') | Token::Number(..)) if touches && starts_with_digit(last, all.text) => {
                 join_to_number(last, range, all.text)
             }
+            (_, Token::Number(..)) if written.starts_with('.') => tokens.push(TokenWithSpan::new(Token::Period, span)),
             (_, Token::Number(..)) => tokens.push(TokenWithSpan::new(Token::Number(written.into(), false), span)),
             // The end of `array<array<int>>`.
             (_, Token::ShiftRight) => {
@@ -173,6 +178,11 @@ fn refuse_what_is_not_simulated(tokens: &[TokenWithSpan]) -> Result<()> {
         };
         let feature = match () {
             () if starts_with(rest, "TRANSFORM (") => "TRANSFORM",
+            () if starts_with(rest, "FLOOR (")
+                && starts_with(&rest[2 + find_outside_brackets(&rest[2..], &["TO"])..], "TO") =>
+            {
+                "FLOOR (… TO unit)"
+            }
             () if starts_with(rest, "TABLE ( VALUES") => "TABLE (VALUES …)",
             () if starts_with(rest, "OVER ( DISTRIBUTE") || starts_with(rest, "OVER ( CLUSTER") => {
                 "DISTRIBUTE BY in a window"
@@ -192,6 +202,9 @@ pub fn reorder(mut tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
     const AFTER_HAVING: [&str; 9] =
         ["ORDER BY", "LIMIT", "UNION", "INTERSECT", "EXCEPT", "MINUS", "CLUSTER BY", "DISTRIBUTE BY", "SORT BY"];
     for index in (0..tokens.len()).rev() {
+        if is_bare_interval(&tokens, index) {
+            tokens.insert(index, TokenWithSpan::new(Token::make_keyword("INTERVAL"), tokens[index].span));
+        }
         let rest = &mut tokens[index..];
         if starts_with(rest, "HAVING") {
             // It wants DISTRIBUTE BY and SORT BY before HAVING.
@@ -210,6 +223,30 @@ pub fn reorder(mut tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
         }
     }
     tokens
+}
+
+/// `1 DAY` is an interval, not a number with an alias.
+fn is_bare_interval(tokens: &[TokenWithSpan], index: usize) -> bool {
+    use Keyword::*;
+    let [
+        TokenWithSpan { token: Token::Number(..) | Token::SingleQuotedString(_), .. },
+        TokenWithSpan { token: Token::Word(unit), .. },
+        ..,
+    ] = &tokens[index..]
+    else {
+        return false;
+    };
+    let is_introduced = || {
+        tokens[..index]
+            .iter()
+            .rev()
+            .find(|it| !matches!(it.token, Token::Minus | Token::Plus))
+            .is_some_and(|it| is(&it.token, "INTERVAL"))
+    };
+    matches!(
+        unit.keyword,
+        YEAR | YEARS | MONTH | MONTHS | DAY | DAYS | HOUR | HOURS | MINUTE | MINUTES | SECOND | SECONDS
+    ) && !is_introduced()
 }
 
 /// `BaseSemanticAnalyzer.unescapeSQLString`. A doubled quote ends one string and starts the next.

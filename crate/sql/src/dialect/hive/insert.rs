@@ -68,7 +68,7 @@ fn insert(
     let keeps_existing = overwrites && cursor.eat("IF NOT EXISTS");
     let lists = !overwrites && cursor.sees("(") && !["( SELECT", "( WITH", "( ("].iter().any(|it| cursor.sees(it));
     let listed = lists.then(|| cursor.bracketed(|cursor| cursor.name("column name"))).transpose()?;
-    if !["SELECT", "VALUES", "(", "FROM"].iter().any(|word| cursor.sees(word)) {
+    if !["SELECT", "VALUES", "( SELECT", "( (", "FROM"].iter().any(|word| cursor.sees(word)) {
         return Err(cursor.unexpected("statement"));
     }
     let target = target(statement, &named, spec.as_ref(), overwrites)?;

@@ -88,6 +88,7 @@ fn run(statement: &mut Statement) -> Result<()> {
         (word, rest) if word.eq_ignore_ascii_case("RESET") => return settings::reset(statement, rest),
         _ => {}
     }
+    statement.env.checks_type_safety = Settings::of(statement).checks("hive.strict.checks.type.safety");
     let tokens = Tokens::new(&Hive, source)?;
     let cursor = &mut tokens.cursor();
     if let Some(words) = cursor.eat_any(NOT_SIMULATED) {
@@ -118,8 +119,7 @@ fn run(statement: &mut Statement) -> Result<()> {
 
 /// Hive prints and writes a constant decimal without the zeros at its end, unless a sort comes between.
 pub fn constant_decimal_type(plan: &Plan, id: ColumnId) -> Option<DataType> {
-    let constant =
-        plan.definition(id).filter(|_| !plan.steps().iter().any(|step| matches!(step, Plan::Sort { .. })))?;
+    let constant = plan.constant(id).filter(|_| !plan.steps().iter().any(|step| matches!(step, Plan::Sort { .. })))?;
     let DataType::Decimal(precision, scale) = constant.data_type else { return None };
     Some(DataType::Decimal(precision, decimal::normalize(constant.as_literal()?.as_decimal()?, scale).1))
 }
@@ -135,9 +135,10 @@ impl Dialect for Hive {
             groups_by_position: flag("hive.groupby.position.alias") || flag("hive.groupby.orderby.position.alias"),
             having_sees_aliases: true,
             subquery_needs_alias: true,
+            values_anywhere: false,
             free_grouping: false,
             grouping_id: Some("grouping__id"),
-            qualifies_star: flag("hive.resultset.use.unique.column.names"),
+            qualifies_headings: flag("hive.resultset.use.unique.column.names"),
         }
     }
 
@@ -249,8 +250,12 @@ impl Dialect for Hive {
         written.to_lowercase()
     }
 
-    fn set_heading(&self, output: &Output, session: &Session) -> String {
-        if self.rules(session).qualifies_star { format!("_u1.{}", output.name) } else { output.name.clone() }
+    fn set_heading(&self, output: &Output, has_clauses: bool, rules: &QueryRules) -> String {
+        if rules.qualifies_headings {
+            format!("_u{}.{}", 1 + u8::from(has_clauses), output.name)
+        } else {
+            output.name.clone()
+        }
     }
 
     fn sort_order(&self, descending: bool) -> SortOrder {

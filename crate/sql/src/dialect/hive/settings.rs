@@ -38,6 +38,7 @@ const SIMULATED: &[(&str, &str)] = &[
     ("hive.strict.checks.cartesian.product", "false"),
     ("hive.strict.checks.no.partition.filter", "false"),
     ("hive.strict.checks.orderby.no.limit", "false"),
+    ("hive.strict.checks.type.safety", "true"),
     ("hive.tez.bucket.pruning", "false"),
     ("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DummyTxnManager"),
     ("hive.variable.substitute", "true"),

@@ -138,9 +138,9 @@ fn of_table(statement: &mut Statement, cursor: &mut Cursor, form: &str) -> Resul
             names.sort();
             list_lines(statement, "field", names.iter().map(|name| padded(name)), shown)
         }
-        ("CREATE TABLE", _) => cursor
+        ("CREATE TABLE", Relation::Table(Table::Hive(table))) => cursor
             .end()
-            .and_then(|()| list_lines(statement, "createtab_stmt", show_create::lines(&named, &relation), shown)),
+            .and_then(|()| list_lines(statement, "createtab_stmt", show_create::lines(&named, table), shown)),
         ("PARTITIONS", Relation::Table(Table::Hive(table))) if table.is_partitioned() => {
             let partitions = match PartitionSpec::read(statement, cursor)? {
                 Some(spec) => spec.matching(statement, &named, table)?,
@@ -170,7 +170,7 @@ fn of_table(statement: &mut Statement, cursor: &mut Cursor, form: &str) -> Resul
             cursor.end()?;
             list_text(statement, &["prpt_name", "prpt_value"], &rows, shown)
         }
-        _ => Err(Error::not_simulated("a view's properties")),
+        _ => Err(Error::not_simulated(format_args!("SHOW {form} of a view"))),
     }
 }
 

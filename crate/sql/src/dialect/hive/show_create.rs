@@ -2,8 +2,7 @@
 
 use partlab_columns::Field;
 use partlab_report::TableKind;
-use partlab_warehouse::Relation;
-use partlab_warehouse::table_format::Table;
+use partlab_warehouse::table_format::hive::HiveTable;
 
 use super::target::Named;
 use super::{location, serde, show};
@@ -22,13 +21,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
     format!("\n  {})", items.collect::<Vec<_>>().join(", \n  "))
 }
 
-pub fn lines(named: &Named, relation: &Relation) -> Vec<String> {
-    let table = match relation {
-        Relation::Table(Table::Hive(table)) => table,
-        Relation::View(view) => {
-            return format!("CREATE VIEW `{}` AS {}", named.written(), view.query).lines().map(String::from).collect();
-        }
-    };
+pub fn lines(named: &Named, table: &HiveTable) -> Vec<String> {
     let column = |field: &Field| {
         let comment =
             table.comments.get(&field.name).map(|it| format!(" COMMENT '{}'", escaped(it))).unwrap_or_default();

@@ -70,7 +70,7 @@ fn decimal(cursor: &mut Cursor) -> Result<DataType> {
 fn nested(cursor: &mut Cursor, kind: &str) -> Result<DataType> {
     cursor.expect("<")?;
     let field = |cursor: &mut Cursor| {
-        let name = cursor.name("column name")?.text;
+        let name = cursor.name("column name")?.range.of(cursor.tokens.text).trim_matches('`');
         cursor.expect(":")?;
         let field = Field::new(name, cursor.data_type()?);
         cursor.string_after("COMMENT").map(|_| field)

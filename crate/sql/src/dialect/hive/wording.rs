@@ -9,7 +9,7 @@ use sqlparser::tokenizer::Token;
 
 use crate::bind::Clause;
 use crate::dialect::Fault;
-use crate::syntax::Tokens;
+use crate::syntax::{Tokens, find_outside_brackets, starts_with};
 
 pub fn semantic(message: impl Display) -> Error {
     failed(format_args!("SemanticException {message}"))
@@ -45,10 +45,18 @@ pub fn syntax_error(tokens: &Tokens, range: Range, wanted: Option<&str>) -> Erro
     let message = match wanted {
         _ if found.starts_with(|first: char| !first.is_ascii()) => format!("character '{found}' not supported here"),
         None | Some("") => unrecognised,
+        Some("EOF") if found.eq_ignore_ascii_case("TABLESAMPLE") => {
+            format!("cannot recognize input near '{before}' '{found}' '(' in table source")
+        }
         Some("EOF") => format!("missing EOF at '{found}' near '{before}'"),
         Some("an expression") => format!("{unrecognised} in expression specification"),
         Some(token) if is_token(token) => format!("mismatched input '{found}' expecting {token} near '{before}'"),
-        Some(rule) if rule.contains(char::is_uppercase) || rule.starts_with("a") || rule == "identifier" => {
+        Some(rule)
+            if rule.contains(char::is_uppercase)
+                || rule.starts_with("a ")
+                || rule.starts_with("an ")
+                || rule == "identifier" =>
+        {
             unrecognised
         }
         Some(rule) => format!("{unrecognised} in {rule}"),
@@ -56,7 +64,17 @@ pub fn syntax_error(tokens: &Tokens, range: Range, wanted: Option<&str>) -> Erro
     let error =
         Error::new(ErrorKind::Syntax, format!("FAILED: ParseException line {} {message}", line(tokens.text, range)));
     let pointed = if range.is_empty() { tokens.range_at(index.saturating_sub(1)) } else { range };
-    error.at(pointed).with_fix(quoting_fix(tokens, index, wanted))
+    error.at(pointed).with_fix(quoting_fix(tokens, index, wanted)).with_fix(sample_order_fix(tokens, index))
+}
+
+/// Hive wants TABLESAMPLE before the alias.
+fn sample_order_fix(tokens: &Tokens, index: usize) -> Option<Fix> {
+    let rest = tokens.tokens.get(index..).filter(|rest| starts_with(rest, "TABLESAMPLE (") && index > 2)?;
+    let sample = tokens.range_at(index).union(tokens.range_at(index + 2 + find_outside_brackets(&rest[2..], &[])));
+    let first = index - if starts_with(&tokens.tokens[index - 2..], "AS") { 2 } else { 1 };
+    let alias = tokens.range_at(first).union(tokens.range_at(index - 1));
+    let both = alias.union(sample);
+    Some(Fix::replace(both, both.of(tokens.text), &format!("{} {}", sample.of(tokens.text), alias.of(tokens.text))))
 }
 
 /// Backticks make a name of a reserved word or of letters outside ASCII.
@@ -78,7 +96,11 @@ fn quoting_fix(tokens: &Tokens, index: usize, wanted: Option<&str>) -> Option<Fi
 }
 
 pub fn error(fault: Fault, range: Range, source: &str) -> Error {
-    let last = range.of(source).rsplit('.').next().unwrap_or_default().trim_matches('`');
+    let last = if let Fault::ValuesDiffer { .. } = fault {
+        range.of(source)
+    } else {
+        range.of(source).rsplit('.').next().unwrap_or_default().trim_matches('`')
+    };
     let position = line(source, range);
     let quoting = |code, message: &str| coded(code, format_args!("Line {position} {message} '{last}'"));
     match fault {
@@ -119,6 +141,7 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
         }
         Fault::UnknownFunction => coded(10011, format_args!("Invalid function {last}")),
         Fault::MisplacedAggregate { .. } | Fault::MisplacedWindow => quoting(10128, "Not yet supported place for UDAF"),
+        Fault::CountOfSeveral => failed("UDFArgumentException DISTINCT keyword must be specified"),
         Fault::NotAWindowFunction => semantic(format_args!(
             "Failed to breakup Windowing invocations into Groups. At least 1 group must only depend on input columns. Also check \
              for circular dependencies.\nUnderlying error: Invalid function {last}"
@@ -160,7 +183,7 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
                 (1..).zip(types).map(|(place, it)| format!("col{place}:{it}")).collect::<Vec<_>>().join(",")
             });
             semantic(format_args!(
-                "Line 0:-1 Argument type mismatch: Argument type \"struct<{row}>\" is different from preceding arguments. Previous type was \"struct<{earlier}>\""
+                "Line 0:-1 Argument type mismatch '{last}': Argument type \"struct<{row}>\" is different from preceding arguments. Previous type was \"struct<{earlier}>\""
             ))
         }
         Fault::SubqueryWidth => semantic(format_args!(
