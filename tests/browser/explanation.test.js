@@ -51,6 +51,13 @@ test("a join shows which buckets meet", async (t) => {
   const pairs = lab.page.getByRole("list", { name: "Buckets that meet" }).getByRole("listitem");
   await shows(pairs, "3 meets 1");
   assert.deepEqual(await pairs.allInnerTexts(), ["0 meets 0", "1 meets 1", "2 meets 0", "3 meets 1"]);
+  for (const [table, files] of [
+    ["default.cities", "4 files"],
+    ["default.few", "2 files"],
+  ]) {
+    await lab.click(table);
+    await shows(lab.files, files);
+  }
 });
 
 test("thousands of files are cells, and long lists have pages", async (t) => {

@@ -1,26 +1,18 @@
 // Serves the built site on loopback and drives it in Chromium, as a user would.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before } from "node:test";
-import { chromium } from "playwright-core";
 import { preview } from "vite";
+import { launchChromium } from "./chromium.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const OPENING_HEADLINE = "Read 6 of 12 files, kept 15 of 21 rows";
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 let browser, server;
-
-function findChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => BROWSERS.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  assert.ok(found, "Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
-  return found;
-}
 
 before(async () => {
   server = await preview({ root: join(ROOT, "web"), preview: { port: 0 } });
-  browser = await chromium.launch({ executablePath: findChromium() });
+  browser = await launchChromium();
 });
 
 after(() => Promise.all([browser?.close(), server?.close()]));

@@ -40,9 +40,9 @@ export function sameRow(a: Selection | undefined, b: Selection): boolean {
 }
 
 function subjectOf(tables: TableInfo[], outcome: Outcome | undefined, chosen?: string): TableInfo | undefined {
-  const stored = tables.filter(isStored);
   const named = [chosen, outcome?.table, ...(outcome?.scans ?? []).map((scan) => scan.table)];
-  return named.flatMap((name) => stored.filter((table) => table.name === name))[0] ?? stored.at(-1);
+  const found = named.flatMap((name) => tables.filter((table) => table.name === name && table.kind !== "view"));
+  return found[0] ?? tables.findLast(isStored);
 }
 
 /** The statement that first fills the table which `outcomes[index]` creates. Editing DDL then moves rows at once. */

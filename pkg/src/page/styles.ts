@@ -134,6 +134,7 @@ export const base = css`
   }
   .segments {
     display: inline-flex;
+    flex-wrap: wrap;
     padding: 3px;
     border-radius: 9px;
     background: var(--well);
@@ -256,9 +257,7 @@ export const grid = css`
   tr[data-item][aria-current="true"] {
     background: var(--selected);
   }
-  .origin {
-    white-space: nowrap;
-  }
+
   .null {
     color: var(--muted);
     font-style: italic;

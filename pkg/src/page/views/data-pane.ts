@@ -34,6 +34,28 @@ class DataPane extends View {
         flex: 1;
         overflow: auto;
       }
+      .origin {
+        white-space: nowrap;
+      }
+      /* A row's file stays in sight however wide the result is. */
+      @container (width >= 860px) {
+        .origin {
+          position: sticky;
+          right: 0;
+          max-width: 200px;
+          background-color: inherit;
+          box-shadow: -1px 0 var(--line);
+        }
+        tr {
+          background: var(--surface);
+        }
+        thead tr {
+          background: var(--ground);
+        }
+        th {
+          z-index: 1;
+        }
+      }
       [inert] {
         opacity: 0.55;
       }
@@ -88,7 +110,7 @@ class DataPane extends View {
       <thead>
         <tr>
           ${outcome.columns.map(({ name, type }) => html`<th title=${type}>${name}</th>`)}
-          ${page.origins.length > 0 ? html`<th>${msg("from file")}</th>` : nothing}
+          ${page.origins.length > 0 ? html`<th class="origin">${msg("from file")}</th>` : nothing}
         </tr>
       </thead>
       <tbody data-arrows>
@@ -105,7 +127,7 @@ class DataPane extends View {
     const { session } = this;
     return html`<tr data-item aria-current=${sameRow(session.selection, origin)} @click=${() => session.select(origin)}>
       ${cells(row)}
-      <td class="origin">${bucketBadge(origin.bucket)} ${filePath(origin)}</td>
+      <td class="origin" title=${filePath(origin)}>${bucketBadge(origin.bucket)} ${filePath(origin)}</td>
     </tr>`;
   }
 }

@@ -10,10 +10,12 @@ import { hueOf, lookOf, type Markup, selectionOf } from "./parts.js";
 
 const MAX_CARDS = 64;
 
+export const isDense = ({ entries }: Layout): boolean => entries > MAX_CARDS;
+
 export const mapStyles = css`
   .map {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(236px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(208px, 100%), 1fr));
     gap: 10px;
   }
   .map.dense {
@@ -38,7 +40,7 @@ export const mapStyles = css`
   .files {
     display: grid;
     flex: 1;
-    grid-template-columns: repeat(auto-fit, minmax(100px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(92px, 1fr));
     grid-auto-rows: 1fr;
     gap: 6px;
   }
@@ -50,8 +52,9 @@ export const mapStyles = css`
   }
 
   .file {
-    display: flex;
-    flex-direction: column;
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(100px, 100%), 1fr));
+    align-content: start;
     gap: 3px;
     min-width: 0;
     padding: 4px 6px 7px;
@@ -61,7 +64,8 @@ export const mapStyles = css`
     font-size: 11px;
     cursor: pointer;
   }
-  .file .name {
+  .file > :not(.chip) {
+    grid-column: 1 / -1;
     font-size: 11px;
   }
   .added .name::after {
@@ -96,12 +100,12 @@ export const mapStyles = css`
     color: var(--muted);
   }
   .cell.added {
-    border-radius: 9px 4px 4px;
+    border-radius: 9px;
   }
   .file.spared,
   .cell.spared {
     border-style: dotted;
-    background: radial-gradient(color-mix(in srgb, var(--hue) 45%, transparent) 0.8px, transparent 1.2px) 0 0 / 6px 6px
+    background: radial-gradient(color-mix(in srgb, var(--hue) 32%, transparent) 0.8px, transparent 1.2px) 0 0 / 6px 6px
       var(--surface);
     color: var(--ink);
   }
@@ -175,7 +179,7 @@ function fileMark({ layout: { table }, session, dense }: Drawing, dir: string, f
 
 function folderBox(drawing: Drawing, { dir, files }: FolderInfo): Markup {
   return html`<div class="folder">
-    <h4 class="mono">${dir}/</h4>
+    ${dir ? html`<h4 class="mono">${dir}/</h4>` : nothing}
     ${
       files.length > 0
         ? html`<div class="files">${files.map((file) => fileMark(drawing, dir, file))}</div>`
@@ -185,7 +189,7 @@ function folderBox(drawing: Drawing, { dir, files }: FolderInfo): Markup {
 }
 
 export function fileMap(layout: Layout, session: Session): Markup {
-  const drawing = { layout, session, dense: layout.entries > MAX_CARDS };
+  const drawing = { layout, session, dense: isDense(layout) };
   return html`<div class="map ${drawing.dense ? "dense" : ""}">
     ${layout.folders.map((folder) => folderBox(drawing, folder))}
   </div>`;

@@ -7,18 +7,20 @@ import { base } from "../styles.js";
 import { define, View } from "../view.js";
 import { amountsOf, layoutOf, shortName } from "../words/tables.js";
 import "./file-contents.js";
-import { fileMap, mapStyles } from "./file-map.js";
+import { fileMap, isDense, mapStyles } from "./file-map.js";
 import { fileTree, treeStyles } from "./file-tree.js";
 import { lookOf, type Markup, pager, segments } from "./parts.js";
 
-function legend({ folders }: Layout): string {
-  const files = folders.flatMap((folder) => folder.files);
+function legend(layout: Layout): string {
+  const dense = isDense(layout);
+  const files = layout.folders.flatMap((folder) => folder.files);
   const looks = new Set(files.map(lookOf));
   const entries = [
     files.some(({ state }) => state === "read") && msg("solid: read"),
     looks.has("spared") && msg("dotted: read, but a job would skip it"),
     looks.has("skipped") && msg("hatched: skipped"),
-    files.some(({ state }) => state === "added") && msg("+ new file"),
+    files.some(({ state }) => state === "added") && (dense ? msg("round: new") : msg("+ new file")),
+    dense && files.some(({ rows }) => rows === 0) && msg("outline: empty"),
   ];
   return entries.filter(Boolean).join(" · ");
 }
@@ -34,7 +36,7 @@ class FilesCard extends View {
       section {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
-        gap: 10px;
+        gap: 8px;
       }
       header > :first-child {
         flex: 1 1 240px;
@@ -61,6 +63,9 @@ class FilesCard extends View {
         .body {
           max-height: 760px;
         }
+      }
+      .legend {
+        flex: 1 1 auto;
       }
       .preview {
         padding: 5px 10px;
@@ -103,15 +108,12 @@ class FilesCard extends View {
             </p>`
           : nothing
       }
+      <div class="row">
+        ${this.#sources(table.name)}
+        <p class="facts muted legend">${this.tab === "map" ? legend(files.layout) : ""}</p>
+        ${this.tab === "file" ? nothing : pager(files.offset, FILES_PER_PAGE, entries, turnTo)}
+      </div>
       ${this.#body(files)}
-      ${
-        this.tab === "file"
-          ? nothing
-          : html`<div class="row">
-              <p class="facts muted grow">${this.tab === "map" ? legend(files.layout) : ""}</p>
-              ${pager(files.offset, FILES_PER_PAGE, entries, turnTo)}
-            </div>`
-      }
     </section>`;
   }
 
@@ -125,6 +127,15 @@ class FilesCard extends View {
     current.closest("details")?.toggleAttribute("open", true);
     const below = current.getBoundingClientRect().top - body.getBoundingClientRect().top;
     if (below < 0 || below > body.clientHeight) body.scrollTop += below - body.clientHeight / 2;
+  }
+
+  /** A switch between the tables that the statement wrote and read, if there are several. */
+  #sources(shown: string): Markup {
+    const { writes = [], scans = [] } = this.session.picture.outcome ?? {};
+    const labels = Object.fromEntries([...writes, ...scans].map(({ table }) => [table, table]));
+    return Object.keys(labels).length > 1
+      ? segments(labels, shown, (table) => this.session.choose({ table }))
+      : nothing;
   }
 
   #body({ layout }: Files): Markup {

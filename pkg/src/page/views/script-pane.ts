@@ -104,8 +104,9 @@ class ScriptPane extends View {
       </summary>
       <div>
         ${setupFailures.map(({ verb, error }) => html`<p class="bad">${verb}: ${error?.message}</p>`)}
-        <pre>${setup.trim()}</pre>
+
         <button class="button" @click=${() => this.session.clearSetup()}>${msg("Clear the set-up")}</button>
+        <pre>${setup.trim()}</pre>
       </div>
     </details>`;
   }

@@ -58,13 +58,14 @@ class TableList extends View {
       html`<button class="button" aria-label=${label} ?disabled=${session.editor.locked} @click=${act}>
         ${text}
       </button>`;
+    const offMap = isStored(table) && name !== session.picture.files?.layout.table.name;
     const query = (): void => session.editor.append(`SELECT * FROM ${sqlName(name)} LIMIT 100;`);
     return html`<li>
       <div class="row">
         <b class="mono">${name}</b>
         <span class="pill">${kindName(table.kind)}</span>
         <span class="grow muted clip">${table.kind === "view" ? "" : rows(table.rows)}</span>
-        ${isStored(table) ? action(msg("Files"), msg(str`Files of ${name}`), () => session.choose({ table: name })) : nothing}
+        ${offMap ? action(msg("Files"), msg(str`Files of ${name}`), () => session.choose({ table: name })) : nothing}
         ${upload ? action(msg("Remove"), msg(str`Remove ${name}`), () => session.removeUpload(upload.name)) : nothing}
         ${action(msg("Query"), msg(str`Query ${name}`), query)}
       </div>
