@@ -8,9 +8,10 @@ use crate::cells::{Cells, has_no_value};
 use crate::judge::{self, Typed};
 
 const TOTAL_LABELS: [&str; 9] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "합계", "总计"];
+const UNIT_SIGNS: &str = "$€£¥₩%°℃";
 const YEARS: std::ops::Range<i64> = 1000..2200;
 
-/// Two or more columns hold numbers or dates in every row but the first, which has none, and a word in their place.
+/// Two or more columns hold numbers or dates in every row but the first, which has none, and a word or a unit.
 pub fn second_header(columns: &[Cells]) -> Option<String> {
     let firsts = || columns.iter().map(|cells| cells.iter().next().unwrap_or_default());
     if firsts().any(judge::is_typed) {
@@ -21,10 +22,11 @@ pub fn second_header(columns: &[Cells]) -> Option<String> {
         values().nth(1).is_some() && values().all(judge::is_typed)
     };
     let tops: Vec<&str> = firsts().zip(columns).filter(has_values_below).map(|(first, _)| first).collect();
-    let is_word = |top: &&&str| !has_no_value(top) && top.chars().any(char::is_alphabetic);
+    let is_word =
+        |top: &&&str| !has_no_value(top) && top.chars().any(|it| it.is_alphabetic() || UNIT_SIGNS.contains(it));
     let word = tops.iter().find(is_word).filter(|_| tops.len() > 1)?;
     Some(format!(
-        "this row has words such as `{word}` above columns of numbers or dates, like a second header or a row of \
+        "this row has text such as `{word}` above columns of numbers or dates, like a second header or a row of \
          units. Keep one line of column names, and delete the other."
     ))
 }

@@ -23,7 +23,7 @@ fn an_error_names_the_line_and_the_cause() {
         (b"a,b\n1,\"1,234\"\n", 2, "`1,234` could have a decimal mark"),
         (b"a,b\n1,x\na,b\n2,y\n", 3, "the column names appear again"),
         (b"mass,length\nkg,m\n1,2\n3,4\n", 2, "a row of units"),
-        (b"id,mass\n,kg\n1,2\n3,4\n", 2, "a row of units"),
+        (b"id,price\n,$\n1,2\n3,4\n", 2, "a row of units"),
         (b"name,n\nAnn,1\nBo,2\nTotal,3\n", 4, "`Total` adds up the rows above"),
     ];
     for &(file, line, cause) in cases {
