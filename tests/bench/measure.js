@@ -1,0 +1,115 @@
+// Takes each measurement from both engines in turn, and holds their results against each other.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build as bundle } from "rolldown";
+import { ROWS, SETTINGS, TABLES, WIDE_TEXT } from "./data.js";
+
+const ENGINES = { partlab: "/tests/bench/page/partlab.js", duckdb: "/duckdb.js" };
+
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const inAnyOrder = (rows) => rows.map((row) => JSON.stringify(row)).toSorted();
+const ask = (page, method, argument) =>
+  page.evaluate(([method, argument]) => globalThis.stopwatch[method](argument), [method, argument]);
+
+export class Bench {
+  #browser;
+  #server;
+  #runs;
+
+  static async create(browser, server, runs) {
+    const input = join(import.meta.dirname, "page/duckdb.js");
+    const { output } = await bundle({ input, write: false, output: { minify: true } });
+    server.made.set(ENGINES.duckdb, output[0].code);
+    server.made.set("/bench.html", '<script type="module" src="/tests/bench/page/stopwatch.js"></script>');
+    return new Bench(browser, server, runs);
+  }
+
+  constructor(browser, server, runs) {
+    this.#browser = browser;
+    this.#server = server;
+    this.#runs = runs;
+  }
+
+  /** Gzipped bytes. For Partlab it is the whole playground, editor included; for DuckDB-Wasm, the library alone. */
+  async download() {
+    const downloaded = async (load) => {
+      this.#server.sent.clear();
+      const page = await load();
+      await page.close();
+      return [...this.#server.sent.values()].reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
+    };
+    const partlab = await downloaded(async () => {
+      const page = await this.#page("/web/dist/index.html");
+      await page.getByRole("table").first().waitFor();
+      return page;
+    });
+    return { partlab, duckdb: await downloaded(async () => (await this.#start("duckdb")).page) };
+  }
+
+  coldStart() {
+    return this.#compare(async (engine) => {
+      const { page, ...measured } = await this.#start(engine);
+      await page.close();
+      return measured;
+    });
+  }
+
+  async workload({ needs, query, make, upload, check }) {
+    const pages = {};
+    try {
+      for (const engine of Object.keys(ENGINES)) {
+        pages[engine] = (await this.#start(engine)).page;
+        const statements = [SETTINGS[engine], ...needs.map((table) => TABLES[table][engine](table))];
+        for (const sql of statements.filter(Boolean)) await ask(pages[engine], "prepare", sql);
+      }
+      const address = "/upload.csv";
+      if (upload) this.#server.made.set(address, upload());
+      return await this.#compare((engine, run) => {
+        // A new name makes a new statement, which no cache can answer.
+        const table = `made_${run}`;
+        if (query) return ask(pages[engine], "query", query(run));
+        if (make) return ask(pages[engine], "make", { table, sql: make[engine](table), check: check(table) });
+        return ask(pages[engine], "upload", { name: table, address, check: check(table) });
+      });
+    } finally {
+      for (const page of Object.values(pages)) await page.close();
+    }
+  }
+
+  /** The most memory that Partlab's engine took to lay out rows of long, repeating text. */
+  async memory() {
+    const { page } = await this.#start("partlab");
+    try {
+      assert.deepEqual((await ask(page, "query", WIDE_TEXT)).rows, [[`${ROWS}`, `${ROWS * 200}`]]);
+      return await ask(page, "memoryBytes");
+    } finally {
+      await page.close();
+    }
+  }
+
+  /** Median milliseconds. The first run warms up, and is checked but not counted. */
+  async #compare(measure) {
+    const times = { partlab: [], duckdb: [] };
+    for (let run = 0; run <= this.#runs; run++) {
+      const [partlab, duckdb] = [await measure("partlab", run), await measure("duckdb", run)];
+      assert.ok(duckdb.rows.length > 0, "An empty result proves nothing.");
+      assert.deepEqual(inAnyOrder(partlab.rows), inAnyOrder(duckdb.rows));
+      times.partlab.push(partlab.milliseconds);
+      times.duckdb.push(duckdb.milliseconds);
+    }
+    return { partlab: median(times.partlab.slice(1)), duckdb: median(times.duckdb.slice(1)) };
+  }
+
+  /** Each page has a browser context of its own, so it starts with no cache. */
+  async #page(path) {
+    const page = await this.#browser.newPage();
+    await page.goto(this.#server.origin + path);
+    return page;
+  }
+
+  async #start(engine) {
+    const page = await this.#page("/bench.html");
+    return { page, ...(await ask(page, "start", ENGINES[engine])) };
+  }
+}

@@ -1,0 +1,50 @@
+// Runs in the page, so that no time is spent between Node and Chromium.
+//
+// An engine's module exports start(), which gives: run(sql); cells(result), its rows as text; keep(), which makes what
+// has run permanent; upload(name, bytes), which gives the table's name; and forget(table), which undoes the rest.
+
+let engine;
+
+async function timed(work) {
+  const began = performance.now();
+  const result = await work();
+  return { result, milliseconds: performance.now() - began };
+}
+
+globalThis.stopwatch = {
+  async start(address) {
+    const { result, milliseconds } = await timed(async () => {
+      engine = await (await import(address)).start();
+      return engine.run("SELECT 1 + 1");
+    });
+    return { milliseconds, rows: engine.cells(result) };
+  },
+
+  async prepare(sql) {
+    await engine.run(sql);
+    engine.keep();
+  },
+
+  async query(sql) {
+    const { result, milliseconds } = await timed(() => engine.run(sql));
+    await engine.forget();
+    return { milliseconds, rows: engine.cells(result) };
+  },
+
+  async make({ table, sql, check }) {
+    const { milliseconds } = await timed(() => engine.run(sql));
+    const rows = engine.cells(await engine.run(check));
+    await engine.forget(table);
+    return { milliseconds, rows };
+  },
+
+  async upload({ name, address, check }) {
+    const bytes = new Uint8Array(await (await fetch(address)).arrayBuffer());
+    const { result: table, milliseconds } = await timed(() => engine.upload(name, bytes));
+    const rows = engine.cells(await engine.run(check.replaceAll(name, table)));
+    await engine.forget(table);
+    return { milliseconds, rows };
+  },
+
+  memoryBytes: () => engine.memoryBytes(),
+};
