@@ -3,7 +3,7 @@
 //   node tests/bench/main.js [--runs N] [WORDS]...   only the rows whose names hold any of the words
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { launchChromium } from "./chromium.js";
+import { launchChromium } from "../browser/chromium.js";
 import { ROWS } from "./data.js";
 import { Bench } from "./measure.js";
 import { serve } from "./server.js";

@@ -15,14 +15,16 @@ export async function start() {
     return rows.length < rowCount ? (await lab.rows(id, { limit: rowCount })).rows : rows;
   }
 
-  let kept = "";
   return {
     run,
     cells: (rows) => rows,
-    keep: () => void (kept = script),
+    async keep() {
+      await lab.keep();
+      script = "";
+    },
     upload: async (name, bytes) => (await lab.upload(`${name}.csv`, bytes)).name,
     async forget(table) {
-      script = kept;
+      script = "";
       await lab.run(script);
       if (table?.startsWith("uploads.")) await lab.removeUpload(`${table.slice("uploads.".length)}.csv`);
     },

@@ -22,7 +22,7 @@ globalThis.stopwatch = {
 
   async prepare(sql) {
     await engine.run(sql);
-    engine.keep();
+    await engine.keep();
   },
 
   async query(sql) {
