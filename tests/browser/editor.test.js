@@ -88,18 +88,18 @@ test("a stuck statement can be stopped, or typed over", async (t) => {
 
 test("the engine restarts after a trap, with the uploads back", async (t) => {
   const lab = await openPlayground(t);
-  await lab.drop("n.csv", "n\n77\n");
+  await lab.drop("n.csv", "n\na cell that sets off the trap\n");
   await shows(lab.tables, "uploads.n");
-  // This worker traps when the engine hands out that cell.
+  // This worker traps when the engine hands out that cell, which is long enough to go through TextDecoder.
   await lab.page.workers()[0].evaluate(() => {
     const decode = TextDecoder.prototype.decode.bind(new TextDecoder());
     TextDecoder.prototype.decode = (bytes) => {
-      if (decode(bytes) === "77") throw new WebAssembly.RuntimeError("unreachable");
+      if (decode(bytes) === "a cell that sets off the trap") throw new WebAssembly.RuntimeError("unreachable");
       return decode(bytes);
     };
   });
   await lab.write("SELECT n FROM uploads.n");
   await shows(lab.alert, /statement 1.*The engine crashed: unreachable/);
   await lab.click("Run");
-  await shows(lab.result, "77");
+  await shows(lab.result, "a cell that sets off the trap");
 });

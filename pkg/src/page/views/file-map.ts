@@ -15,7 +15,7 @@ export const isDense = ({ entries }: Layout): boolean => entries > MAX_CARDS;
 export const mapStyles = css`
   .map {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(208px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(218px, 100%), 1fr));
     gap: 10px;
   }
   .map.dense {
@@ -40,7 +40,7 @@ export const mapStyles = css`
   .files {
     display: grid;
     flex: 1;
-    grid-template-columns: repeat(auto-fit, minmax(92px, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(97px, 1fr));
     grid-auto-rows: 1fr;
     gap: 6px;
   }
