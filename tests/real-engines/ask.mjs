@@ -9,7 +9,7 @@ const pathOf = ({ dir, name }) => (dir ? `${dir}/${name}` : name);
  * @param {string} script
  */
 export async function* ask(engine, script) {
-  for (const sql of statements(script)) {
+  for (const sql of statements(script, engine)) {
     yield `> ${sql}`;
     yield* describe(engine, await engine.run(sql));
   }

@@ -31,7 +31,7 @@ import { fileURLToPath } from "node:url";
 
 /** @param {string} name  A folder beside this file. */
 export async function start(name) {
-  const { prepare, source, errorCore } = await import(`./${name}/index.mjs`);
+  const { prepare, source, errorCore, backslashEscapes } = await import(`./${name}/index.mjs`);
   const cache = fileURLToPath(new URL(`../../target/real-engines/${name}`, import.meta.url));
   mkdirSync(cache, { recursive: true });
   const work = mkdtempSync(join(cache, "run-"));
@@ -59,6 +59,8 @@ export async function start(name) {
     source,
     /** @type {(message: string) => string} */
     errorCore,
+    /** @type {boolean} */
+    backslashEscapes,
     reset: () => ask({ reset: true }),
     /** @type {(sql: string) => Promise<Outcome>} */
     run: (sql) => ask({ sql }),

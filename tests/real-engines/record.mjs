@@ -26,7 +26,7 @@ export async function record(engine, script) {
   if (!title) throw new Error("The script must start with a comment, which is the case's title");
   await engine.reset();
   const steps = [];
-  for (const sql of statements(script)) steps.push(await stepOf(engine, sql, await engine.run(sql)));
+  for (const sql of statements(script, engine)) steps.push(await stepOf(engine, sql, await engine.run(sql)));
   return caseText(engine, title, steps);
 }
 
@@ -55,7 +55,7 @@ export async function stepOf(engine, sql, { error, columns, rows, scans = [], wr
   /** @type {Step} */
   const step = { sql };
   const names = columns?.map(({ name }) => name);
-  if (names?.some((name, index) => name !== `_c${index}`)) step.columns = names;
+  if (names?.some((name, index) => name.replace("_col", "_c") !== `_c${index}`)) step.columns = names;
   if (rows) step.rows = rows;
   if (rows && rows.length > 1 && HAS_ORDER.test(sql)) step.ordered = true;
 

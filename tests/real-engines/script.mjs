@@ -1,12 +1,14 @@
-const TOKEN = /--.*|'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|`[^`]*`|[^]/g;
+const TOKEN = /--.*|'[^']*'|"[^"]*"|[^]/g;
+const TOKEN_WITH_ESCAPES = /--.*|'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|`[^`]*`|[^]/g;
 
 /**
- * A script's statements, without comments. A backslash escapes inside quotes.
+ * A script's statements, without comments.
  * @param {string} script
+ * @param {{backslashEscapes: boolean}} engine  Whether a backslash escapes inside its quotes.
  */
-export function statements(script) {
+export function statements(script, { backslashEscapes }) {
   const found = [""];
-  for (const [token] of script.matchAll(TOKEN)) {
+  for (const [token] of script.matchAll(backslashEscapes ? TOKEN_WITH_ESCAPES : TOKEN)) {
     if (token === ";") found.push("");
     else if (!token.startsWith("--")) found[found.length - 1] += token;
   }

@@ -9,6 +9,8 @@ const here = fileURLToPath(new URL(".", import.meta.url));
 export const source =
   "recorded: Apache Hive 3.1.3 (local MapReduce, non-ACID, CBO and vectorization off, time zone UTC)";
 
+export const backslashEscapes = true;
+
 /** @param {string} work */
 const settings = (work) => ({
   "hive.cbo.enable": false,

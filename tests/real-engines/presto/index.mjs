@@ -1,0 +1,73 @@
+// Installs and starts Presto. It needs Linux, `unshare`, `ip`, and either micromamba or PRESTO_ENV.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { PORT } from "./client.mjs";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+
+export const source = "recorded: presto-server 0.284 (one node, file metastores, time zone UTC)";
+
+export const backslashEscapes = false;
+
+/** @param {string} work @param {string} catalog */
+const metastore = (work, catalog) => ["hive.metastore=file", `hive.metastore.catalog.dir=file://${work}/${catalog}`];
+
+const ALLOWED = ["drop-table", "rename-table", "add-column", "drop-column", "rename-column"];
+
+/** @param {string} work */
+const settings = (work) => ({
+  "config.properties": [
+    "coordinator=true",
+    "node-scheduler.include-coordinator=true",
+    "discovery-server.enabled=true",
+    `http-server.http.port=${PORT}`,
+    `discovery.uri=http://127.0.0.1:${PORT}`,
+  ],
+  "node.properties": ["node.environment=lab", "node.id=lab", "node.bind-ip=127.0.0.1", "node.internal-address=127.0.0.1"],
+  "jvm.config": ["-Xmx3G", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"],
+  "catalog/hive_data.properties": [
+    "connector.name=hive-hadoop2",
+    ...metastore(work, "hive_data"),
+    ...ALLOWED.map((change) => `hive.allow-${change}=true`),
+  ],
+  "catalog/iceberg_data.properties": [
+    "connector.name=iceberg",
+    "iceberg.catalog.type=hive",
+    ...metastore(work, "iceberg_data"),
+  ],
+});
+
+/**
+ * @param {string} cache  What is kept between runs.
+ * @param {string} work  An empty folder, in which the driver will run.
+ * @returns {string[]} The driver's command line.
+ */
+export function prepare(cache, work) {
+  const home = process.env.PRESTO_ENV ?? join(cache, "env");
+  if (!process.env.PRESTO_ENV && !existsSync(join(home, "bin", "presto-server"))) {
+    const create = ["create", "-qy", "-p", home, "-c", "conda-forge", "presto-server=0.284"];
+    execFileSync("micromamba", create, { stdio: ["ignore", 2, 2] });
+  }
+  for (const folder of ["etc/catalog", "hive_data", "iceberg_data"]) mkdirSync(join(work, folder), { recursive: true });
+  for (const [name, lines] of Object.entries(settings(work))) writeFileSync(join(work, "etc", name), lines.join("\n"));
+
+  const [bin, classPath] = [join(home, "bin"), [work, join(home, "opt/presto-server/lib/*")].join(delimiter)];
+  execFileSync(join(bin, "javac"), ["-proc:none", "-cp", classPath, "-d", work, join(here, "Cells.java")]);
+  const environment = ["env", `PATH=${bin}${delimiter}${process.env.PATH}`, `CLASSPATH=${classPath}`];
+
+  // The server's JMX and Thrift ports listen on every interface, so it gets a network that has only loopback.
+  const isolated = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  return [...isolated, ...environment, process.execPath, join(here, "driver.mjs")];
+}
+
+/**
+ * A message's first line, without the position and the list of what was expected.
+ * @param {string} message
+ */
+export const errorCore = (message) =>
+  message
+    .split("\n")[0]
+    .replace(/^line \d+:\d+: /, "")
+    .replace(/\. Expect(ed|ing): .*/, "");

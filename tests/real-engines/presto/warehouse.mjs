@@ -1,0 +1,61 @@
+// The tables of the two catalogs, and their files.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { query } from "./client.mjs";
+
+/** @param {string} sql  One that must succeed. */
+async function rowsOf(sql) {
+  const { error, rows = [] } = await query(sql);
+  if (error !== undefined) throw new Error(`${sql}: ${error}`);
+  return rows.map((row) => row.map(String));
+}
+
+/** @param {string} table @param {{catalog: string, schema: string}} session */
+export const qualified = (table, { catalog, schema }) =>
+  [catalog, schema, ...table.replaceAll('"', "").toLowerCase().split(".")].slice(-3).join(".");
+
+/** Drops every schema. */
+export async function empty() {
+  for (const catalog of ["hive_data", "iceberg_data"]) {
+    for (const [schema] of await rowsOf(`SHOW SCHEMAS FROM ${catalog}`)) {
+      if (schema === "information_schema") continue;
+      for (const [table] of await rowsOf(`SHOW TABLES FROM ${catalog}."${schema}"`)) {
+        const name = `${catalog}."${schema}"."${table}"`;
+        if ((await query(`DROP TABLE ${name}`)).error) await rowsOf(`DROP VIEW ${name}`);
+      }
+      await rowsOf(`DROP SCHEMA ${catalog}."${schema}"`);
+    }
+  }
+}
+
+/** @param {string} root @param {string} path @param {number | null} rows */
+function dataFile(root, path, rows) {
+  const [name, bytes] = [basename(path), statSync(path).size];
+  const bucket = /^(\d{6})_0_/.exec(name);
+  return { dir: relative(root, dirname(path)), name, bucket: bucket && Number(bucket[1]), rows, bytes, text: null };
+}
+
+/** Each file's rows, from a query for URIs and counts. @param {string} sql */
+const rowCounts = async (sql) =>
+  new Map((await query(sql)).rows?.map(([uri, rows]) => [resolve(String(uri).slice("file:".length)), Number(rows)]));
+
+/**
+ * @param {string} table  With its catalog and schema.
+ * @returns {Promise<import("../engine.mjs").DataFile[] | null>}
+ */
+export async function layout(table) {
+  const [catalog, schema, name] = table.split(".");
+  const root = resolve(catalog, schema, name);
+  if (!existsSync(root)) return null;
+  if (catalog === "iceberg_data") {
+    const live = await rowCounts(`SELECT file_path, record_count FROM ${catalog}."${schema}"."${name}$files"`);
+    return [...live].map(([path, rows]) => dataFile(join(root, "data"), path, rows));
+  }
+  const counts = await rowCounts(`SELECT "$path", count(*) FROM ${catalog}."${schema}"."${name}" GROUP BY 1`);
+  return readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((path) => !/(^|\/)\./.test(path))
+    .map((path) => join(root, path))
+    .filter((path) => statSync(path).isFile())
+    .sort()
+    .map((path) => dataFile(root, path, counts.get(path) ?? 0));
+}
