@@ -1,8 +1,8 @@
 import static com.facebook.airlift.json.JsonCodec.jsonCodec;
-import static com.facebook.airlift.json.JsonCodec.listJsonCodec;
 
 import com.facebook.airlift.json.JsonCodec;
 import com.facebook.presto.client.QueryResults;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
@@ -13,7 +13,6 @@ import java.util.StringJoiner;
 public class Cells {
   public static void main(String[] arguments) throws Exception {
     JsonCodec<QueryResults> pages = jsonCodec(QueryResults.class);
-    JsonCodec<List<List<String>>> tables = listJsonCodec(listJsonCodec(String.class));
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
     for (String line; (line = input.readLine()) != null; ) {
       List<List<String>> rows = new ArrayList<>();
@@ -22,7 +21,7 @@ public class Cells {
         for (Object value : values) row.add(cell(value));
         rows.add(row);
       }
-      System.out.println(tables.toJson(rows).replace("\n", ""));
+      System.out.println(new ObjectMapper().writeValueAsString(rows));
     }
   }
 

@@ -45,6 +45,7 @@ export async function query(sql, session = newSession()) {
   for (;;) {
     follow(session, response.headers);
     const page = await response.text();
+    if (!response.ok) return { error: `HTTP ${response.status}: ${page}` };
     const { error, columns, data, nextUri } = JSON.parse(page);
     if (error) return { error: error.message ?? error.errorName };
     if (data) for (const row of await rowsOf(page)) rows.push(row);
