@@ -142,6 +142,22 @@ impl Call<'_> {
         self.args.get(index).and_then(Expr::as_literal).ok_or_else(|| self.wrong_arguments())
     }
 
+    /// Gives a last argument that was left out its default.
+    pub(crate) fn or_default(mut self, arity: usize, default: Expr) -> Self {
+        if self.args.len() + 1 == arity {
+            self.args.push(default);
+        }
+        self
+    }
+
+    pub(crate) fn has(&self, index: usize, test: impl Fn(&DataType) -> bool) -> bool {
+        self.args.get(index).is_some_and(|arg| test(&arg.data_type))
+    }
+
+    pub(crate) fn not_simulated(&self, case: &str) -> Error {
+        Error::not_simulated(format_args!("{} {case}", self.name))
+    }
+
     pub fn with(self, kernel: Kernel, result: DataType) -> Result<Expr> {
         Ok(kernel.of(self.args, result))
     }

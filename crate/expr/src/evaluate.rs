@@ -5,7 +5,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer};
 use partlab_columns::{Collector, Column, NO_ROW};
 use partlab_report::Result;
 
-use crate::kernel::compare;
+use crate::kernel::{compare, or_null};
 use crate::{Batch, Expr, ExprKind, Kernel, Op, ValueSet};
 
 impl Expr {
@@ -26,6 +26,7 @@ impl Expr {
         match op {
             Op::And | Op::Or => connect(args, *op == Op::Or, batch),
             Op::Case | Op::Coalesce => self.choose(*op == Op::Case, batch),
+            Op::Try => or_null(&self.data_type, batch.rows, &|rows| args[0].evaluate(&batch.slice(rows))),
             Op::Not => columns().map(|it| Column::from_bits(!&it[0].truths(), it[0].nulls().cloned())),
             Op::IsNull => columns().map(|it| Column::from_bits(!&it[0].valid(), None)),
             Op::In(set) => columns().map(|it| contains(set, &it[0])),

@@ -40,6 +40,8 @@ pub enum Op {
     /// Pairs of a condition and a result, then the result if none holds.
     Case,
     Coalesce,
+    /// Its argument, or NULL for the rows on which the engine fails.
+    Try,
     Kernel(Rc<Kernel>),
 }
 

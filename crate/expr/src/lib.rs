@@ -11,6 +11,7 @@ mod evaluate;
 mod expr;
 pub mod hive;
 pub mod kernel;
+pub mod presto;
 mod random;
 mod semantics;
 

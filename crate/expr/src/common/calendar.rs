@@ -27,6 +27,29 @@ impl Period {
             Self::Micros(length) => timestamp.checked_sub(timestamp.rem_euclid(length)),
         }
     }
+
+    /// Moves a timestamp by whole periods.
+    pub fn add(self, timestamp: i64, count: i64) -> Option<i64> {
+        match self {
+            Self::Months(length) => time::add_months(timestamp, count.checked_mul(length)?),
+            Self::Week => Self::Micros(7 * DAY).add(timestamp, count),
+            Self::Micros(length) => timestamp.checked_add(count.checked_mul(length)?),
+        }
+    }
+
+    /// How many whole periods can be added to the earlier timestamp without passing the later. Negative if `to` is earlier.
+    pub fn count(self, from: i64, to: i64) -> Option<i64> {
+        match self {
+            Self::Months(_) if to < from => self.count(to, from).map(|count| -count),
+            Self::Months(length) => {
+                let month = |timestamp: i64| time::date(timestamp.div_euclid(DAY)).map(time::month_number);
+                let months = month(to)? - month(from)?;
+                Some((months - i64::from(time::add_months(from, months)? > to)) / length)
+            }
+            Self::Week => Self::Micros(7 * DAY).count(from, to),
+            Self::Micros(length) => Some(to.checked_sub(from)? / length),
+        }
+    }
 }
 
 /// The last day of a date's month.

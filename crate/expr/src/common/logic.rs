@@ -51,6 +51,16 @@ pub fn when(mut call: Call) -> Result<Expr> {
     Ok(Expr::call(Op::Case, call.args, common))
 }
 
+/// Turns the arguments of `CASE x WHEN` into those of `CASE WHEN`.
+pub fn with_conditions(call: Call) -> Result<Call> {
+    let mut call = call.arity(3..)?;
+    let value = call.args.remove(0);
+    for pair in call.args.as_chunks_mut::<2>().0 {
+        pair[0] = compare(Call { args: vec![value.clone(), pair[0].clone()], ..call }, Comparison::Equal)?;
+    }
+    Ok(call)
+}
+
 pub fn coalesce(call: Call) -> Result<Expr> {
     let (call, common) = call.arity(1..)?.unify(Meeting::Branches, |_| true)?;
     Ok(Expr::call(Op::Coalesce, call.args, common))

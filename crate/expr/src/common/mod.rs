@@ -8,6 +8,7 @@ pub mod digits;
 pub mod json;
 pub mod like;
 pub mod logic;
+pub mod math;
 pub mod memo;
 pub mod nested;
 pub mod printf;

@@ -1,5 +1,22 @@
 //! Statistics of a whole group's values.
 
+use partlab_columns::DataType;
+
+use crate::{Aggregate, Call, Fold};
+
+/// How many rows a variance leaves out of its divisor.
+pub const POPULATION: f64 = 0.0;
+pub const SAMPLE: f64 = 1.0;
+
+pub fn per_row(total: f64, count: f64, left_out: f64) -> Option<f64> {
+    (count > left_out).then(|| total / (count - left_out))
+}
+
+/// An aggregate that leaves out the rows in which any argument is NULL.
+pub fn of(call: Call, fold: Fold, data_type: DataType) -> Aggregate {
+    Aggregate { fold, non_null_args: call.args.len(), args: call.args, data_type }
+}
+
 /// Sums of products of distances from the means, by Welford's method.
 #[derive(Default)]
 pub struct CoMoments {

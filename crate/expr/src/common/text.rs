@@ -28,6 +28,17 @@ pub fn find(text: &str, wanted: &str, from: usize) -> Option<usize> {
     Some(from + rest[..rest.find(wanted)?].chars().count())
 }
 
+pub fn concat<'a>(parts: impl Iterator<Item = &'a str> + Clone) -> Result<CompactString> {
+    check_size(parts.clone().map(|part| part.len() as u64).sum())?;
+    Ok(parts.collect())
+}
+
+/// `Character.isWhitespace`, which leaves out the spaces that do not break a line.
+pub fn is_java_whitespace(character: char) -> bool {
+    let is_unbreaking = matches!(character, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}');
+    character.is_whitespace() && !is_unbreaking || ('\u{1c}'..='\u{1f}').contains(&character)
+}
+
 pub fn repeat(text: &str, times: i64) -> Result<String> {
     let times = if text.is_empty() { 0 } else { times.max(0) as u64 };
     check_size(times.saturating_mul(text.len() as u64))?;

@@ -12,7 +12,8 @@ use partlab_report::{Error, Result};
 
 use super::types::accepts;
 use super::wording::failed;
-use crate::common::statistics::CoMoments;
+pub use crate::common::statistics::of;
+use crate::common::statistics::{CoMoments, POPULATION, SAMPLE, per_row};
 use crate::kernel::Number;
 use crate::semantics::Definitions;
 use crate::{Aggregate, Call, Fold, Function};
@@ -32,18 +33,6 @@ pub const FUNCTIONS: Definitions = &[
     ("corr", Function::Aggregate(|call| paired(call, CoMoments::correlation))),
     ("collect_list collect_set", Function::Aggregate(collect)),
 ];
-
-/// How many rows a variance leaves out of its divisor.
-const POPULATION: f64 = 0.0;
-const SAMPLE: f64 = 1.0;
-
-fn per_row(total: f64, count: f64, left_out: f64) -> Option<f64> {
-    (count > left_out).then(|| total / (count - left_out))
-}
-
-pub fn of(call: Call, fold: Fold, data_type: DataType) -> Aggregate {
-    Aggregate { fold, non_null_args: call.args.len(), args: call.args, data_type }
-}
 
 pub fn refused(why: impl std::fmt::Display) -> Error {
     failed(format_args!("UDFArgumentTypeException {why}"))

@@ -13,7 +13,7 @@ use crate::{Call, Comparison, Expr, Meeting, Op};
 pub const FUNCTIONS: Definitions = &[
     ("if", Scalar(if_else)),
     ("when", Scalar(when)),
-    ("case", Scalar(case)),
+    ("case", Scalar(|call| when(logic::with_conditions(call)?))),
     ("coalesce", Scalar(coalesce)),
     ("nvl", Scalar(or_else)),
     ("nullif", Scalar(null_if)),
@@ -62,16 +62,6 @@ fn when(call: Call) -> Result<Expr> {
         format!("{}: \"{expected}\" is expected but \"{found}\" is found", rule[index % 2])
     })?;
     logic::when(call)
-}
-
-/// A value, pairs of a candidate and a result, then perhaps the result if it equals none.
-fn case(call: Call) -> Result<Expr> {
-    let mut call = call.arity(3..)?;
-    let value = call.args.remove(0);
-    for pair in call.args.as_chunks_mut::<2>().0 {
-        pair[0] = logic::compare(Call { args: vec![value.clone(), pair[0].clone()], ..call }, Comparison::Equal)?;
-    }
-    when(call)
 }
 
 fn coalesce(call: Call) -> Result<Expr> {

@@ -10,6 +10,7 @@ use partlab_report::{Error, Result};
 
 use super::arithmetic::number_type;
 use crate::Function::Scalar;
+use crate::common::math::{power, real};
 use crate::common::round::Rounding;
 use crate::kernel::Row;
 use crate::semantics::Definitions;
@@ -22,7 +23,7 @@ pub const FUNCTIONS: Definitions = &[
     ("bround", Scalar(|call| round(call, Rounding::HalfEven))),
     ("floor", Scalar(|call| to_whole(call, Rounding::Floor, f64::floor))),
     ("ceil ceiling", Scalar(|call| to_whole(call, Rounding::Ceiling, f64::ceil))),
-    ("pow power", Scalar(power)),
+    ("pow power", Scalar(|call| power(call.counted(2..=2)?))),
     ("sqrt", Scalar(|call| call.takes(&[Double])?.maps(Double, |x: f64| (x >= 0.0 || x.is_nan()).then(|| x.sqrt())))),
     ("cbrt", Scalar(|call| real(call, f64::cbrt))),
     ("exp", Scalar(|call| real(call, f64::exp))),
@@ -50,10 +51,6 @@ pub const FUNCTIONS: Definitions = &[
     ("rand", Scalar(random)),
 ];
 
-fn real(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
-    call.takes(&[Double])?.maps(Double, move |x| Some(compute(x)))
-}
-
 fn arc(call: Call, compute: fn(f64) -> f64) -> Result<Expr> {
     call.takes(&[Double])?.maps(Double, move |x: f64| (x.abs() <= 1.0 || x.is_nan()).then(|| compute(x)))
 }
@@ -68,12 +65,6 @@ fn log(call: Call) -> Result<Expr> {
     }
     let compute = |base: f64, x: f64| if base <= 1.0 || x <= 0.0 { None } else { Some(x.ln() / base.ln()) };
     call.takes(&[Double, Double])?.zips(Double, compute)
-}
-
-fn power(call: Call) -> Result<Expr> {
-    // Unlike C, Java has no answer for 1 to a power that is not finite.
-    let compute = |x: f64, y: f64| Some(if x.abs() == 1.0 && !y.is_finite() { f64::NAN } else { x.powf(y) });
-    call.counted(2..=2)?.takes_all(&Double)?.zips(Double, compute)
 }
 
 fn first_number(call: &Call) -> Result<DataType> {

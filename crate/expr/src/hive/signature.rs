@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use partlab_columns::DataType::{self, *};
 use partlab_columns::Value;
-use partlab_report::{Error, Result};
+use partlab_report::Result;
 
 use super::types::common_type;
 use super::wording::primitive_name;
-use crate::{Call, Expr, Meeting};
+use crate::{Call, Meeting};
 
 impl Call<'_> {
     pub(super) fn counted(self, counts: RangeInclusive<usize>) -> Result<Self> {
@@ -83,22 +83,6 @@ impl Call<'_> {
         let complaint =
             || self.wrong_type(index, format_args!("{} only takes constant as {} argument", self.name, ordinal(index)));
         self.args[index].as_literal().ok_or_else(complaint)
-    }
-
-    /// Gives a last argument that was left out its default.
-    pub(super) fn or_default(mut self, arity: usize, default: Expr) -> Self {
-        if self.args.len() + 1 == arity {
-            self.args.push(default);
-        }
-        self
-    }
-
-    pub(super) fn has(&self, index: usize, test: impl Fn(&DataType) -> bool) -> bool {
-        self.args.get(index).is_some_and(|arg| test(&arg.data_type))
-    }
-
-    pub(super) fn not_simulated(&self, case: &str) -> Error {
-        Error::not_simulated(format_args!("{} {case}", self.name))
     }
 }
 

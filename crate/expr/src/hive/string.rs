@@ -79,11 +79,8 @@ fn concat(call: Call) -> Result<Expr> {
         _ if types().all(|it| *it == Binary) => text_or_binary(&call),
         _ => String,
     };
-    call.converts_all(0, if result == Binary { &Binary } else { &String })?.returns_or_fails(result, |row| {
-        let parts = || (0..row.arity()).map(|index| row.text(index));
-        text::check_size(parts().map(|part| part.len() as u64).sum())?;
-        Ok(parts().collect::<CompactString>().into())
-    })
+    call.converts_all(0, if result == Binary { &Binary } else { &String })?
+        .returns_or_fails(result, |row| Ok(text::concat((0..row.arity()).map(|index| row.text(index)))?.into()))
 }
 
 fn concat_with_separator(call: Call) -> Result<Expr> {
@@ -123,11 +120,9 @@ fn recase(call: Call, change: fn(&CompactString) -> CompactString) -> Result<Exp
 }
 
 fn capitalize(text: &str) -> CompactString {
-    // Java's `isWhitespace` leaves out the spaces that do not break a line.
-    let ends_word = |it: char| it.is_whitespace() && !matches!(it, '\u{85}' | '\u{a0}' | '\u{2007}' | '\u{202f}');
     let mut starts_word = true;
     let recase = |it: char| {
-        let is_first = std::mem::replace(&mut starts_word, ends_word(it));
+        let is_first = std::mem::replace(&mut starts_word, text::is_java_whitespace(it));
         if is_first && it.to_uppercase().len() == 1 { it.to_uppercase().next().unwrap_or(it) } else { it }
     };
     text.to_lowercase().chars().map(recase).collect()

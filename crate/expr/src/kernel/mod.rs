@@ -1,12 +1,14 @@
 //! Ways to write a function: over typed numbers when it is hot, or row by row when it is not.
 
 mod compare;
+mod failure;
 mod numbers;
 mod row;
 
 use std::rc::Rc;
 
 pub(crate) use compare::compare;
+pub(crate) use failure::or_null;
 pub use numbers::{Number, map_numbers, zip_numbers};
 use partlab_columns::{Column, DataType};
 use partlab_report::Result;

@@ -23,7 +23,7 @@ impl DatePattern {
     }
 }
 
-fn name(instant: NaiveDateTime, letter: char, count: usize) -> Option<&'static str> {
+pub fn name(instant: NaiveDateTime, letter: char, count: usize) -> Option<&'static str> {
     let sized = |name: &'static str| if count < 4 { &name[..3] } else { name };
     Some(match (letter, count) {
         ('M' | 'L', 3..) => sized(MONTHS[instant.month0() as usize]),
@@ -38,7 +38,7 @@ fn name(instant: NaiveDateTime, letter: char, count: usize) -> Option<&'static s
     })
 }
 
-fn number(instant: NaiveDateTime, letter: char, count: usize) -> Option<u32> {
+pub fn number(instant: NaiveDateTime, letter: char, count: usize) -> Option<u32> {
     let saturday = || time::date(week_start(instant.date()) + 6);
     let year = |year: i32| year.unsigned_abs() % if count == 2 { 100 } else { u32::MAX };
     Some(match letter {

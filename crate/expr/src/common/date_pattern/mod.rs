@@ -1,12 +1,12 @@
 //! The patterns of Java's `SimpleDateFormat`, in UTC, US English and the Gregorian calendar.
 
-mod format;
-mod parse;
+pub mod format;
+pub mod parse;
 
 use chrono::{Datelike, NaiveDate};
 use partlab_columns::time;
 
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "January",
     "February",
     "March",
@@ -23,7 +23,7 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 #[derive(Clone, Copy)]
-enum Part {
+pub enum Part {
     Literal(char),
     /// A letter, and how many times it is written.
     Field(char, usize),
@@ -31,23 +31,32 @@ enum Part {
 
 pub struct DatePattern(Vec<Part>);
 
+/// A pattern's parts, and whether it leaves a quote open.
+pub fn parts_of(pattern: &str) -> (Vec<Part>, bool) {
+    let (mut parts, mut is_quoted, mut characters) = (Vec::new(), false, pattern.chars().peekable());
+    while let Some(character) = characters.next() {
+        if character == '\'' && characters.next_if_eq(&'\'').is_none() {
+            is_quoted = !is_quoted;
+        } else if is_quoted || !character.is_ascii_alphabetic() {
+            parts.push(Part::Literal(character));
+        } else {
+            parts.push(Part::Field(character, 1 + std::iter::from_fn(|| characters.next_if_eq(&character)).count()));
+        }
+    }
+    (parts, is_quoted)
+}
+
 impl DatePattern {
     /// Fails with Java's message.
     pub fn new(pattern: &str) -> Result<Self, String> {
-        let (mut parts, mut is_quoted, mut characters) = (Vec::new(), false, pattern.chars().peekable());
-        while let Some(character) = characters.next() {
-            if character == '\'' && characters.next_if_eq(&'\'').is_none() {
-                is_quoted = !is_quoted;
-            } else if is_quoted || !character.is_ascii_alphabetic() {
-                parts.push(Part::Literal(character));
-            } else {
-                let count = 1 + std::iter::from_fn(|| characters.next_if_eq(&character)).count();
-                if !"GyMdkHmsSEDFwWahKzZYuXL".contains(character) {
-                    return Err(format!("Illegal pattern character '{character}'"));
-                } else if character == 'X' && count > 3 {
-                    return Err(format!("invalid ISO 8601 format: length={count}"));
+        let (parts, is_quoted) = parts_of(pattern);
+        for &part in &parts {
+            match part {
+                Part::Field(letter, _) if !"GyMdkHmsSEDFwWahKzZYuXL".contains(letter) => {
+                    return Err(format!("Illegal pattern character '{letter}'"));
                 }
-                parts.push(Part::Field(character, count));
+                Part::Field('X', count @ 4..) => return Err(format!("invalid ISO 8601 format: length={count}")),
+                _ => {}
             }
         }
         if is_quoted { Err("Unterminated quote".into()) } else { Ok(Self(parts)) }

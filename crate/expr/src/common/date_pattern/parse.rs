@@ -127,13 +127,13 @@ impl Fields {
     }
 }
 
-fn eat(text: &mut &str, prefix: &str) -> bool {
+pub fn eat(text: &mut &str, prefix: &str) -> bool {
     let split = text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
     split.map(|(_, rest)| *text = rest).is_some()
 }
 
 /// The place of the name that the text starts with, whole or cut to three letters.
-fn name(text: &mut &str, names: &[&str]) -> Option<i64> {
+pub fn name(text: &mut &str, names: &[&str]) -> Option<i64> {
     names.iter().position(|name| eat(text, name) || eat(text, name.get(..3).unwrap_or(name))).map(|it| it as i64)
 }
 

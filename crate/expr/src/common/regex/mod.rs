@@ -53,8 +53,13 @@ impl JavaRegex {
         self.check(text).map(|()| self.regex.captures(text))
     }
 
+    /// One group of the match that starts at `start`.
+    pub fn group_at<'t>(&self, text: &'t str, start: usize, group: usize) -> Option<&'t str> {
+        Some(self.regex.captures_at(text, start)?.get(group)?.as_str())
+    }
+
     /// As `Matcher.find`, which also finds an empty match right after another match.
-    fn each_match(&self, text: &str, mut visit: impl FnMut(Range<usize>) -> Result<()>) -> Result<()> {
+    pub fn each_match(&self, text: &str, mut visit: impl FnMut(Range<usize>) -> Result<()>) -> Result<()> {
         if let Some(literal) = self.translation.literal.as_ref().filter(|it| !it.is_empty()) {
             return text.match_indices(literal).try_for_each(|(start, _)| visit(start..start + literal.len()));
         }
