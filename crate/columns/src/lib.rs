@@ -3,12 +3,14 @@
 //! A [`Column`] is one of a few typed Arrow arrays. Arrow's any-type kernels would add more to the download than the
 //! whole engine, so the kernels here are written over just these types.
 
+mod bounds;
 mod builder;
 mod collect;
 mod column;
 pub mod decimal;
 mod group;
 pub mod number;
+mod random;
 mod sort;
 mod spell;
 mod text;
@@ -21,6 +23,7 @@ pub use collect::Collector;
 pub use column::{Column, ListColumn, NO_ROW, StructColumn};
 pub use compact_str::{CompactString, format_compact};
 pub use group::KeyIndex;
+pub use random::{Random, seed_of};
 pub use sort::{SortOrder, sort_rows};
 pub use spell::{add_spelled_lengths, spell};
 pub use text::{TextBuilder, TextColumn};

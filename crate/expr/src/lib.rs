@@ -12,12 +12,11 @@ mod expr;
 pub mod hive;
 pub mod kernel;
 pub mod presto;
-mod random;
 mod semantics;
 
 pub use aggregate::{Accumulator, Aggregate, Fold};
 pub use batch::Batch;
 pub use call::{Call, Env};
 pub use expr::{ColumnId, Comparison, Expr, ExprKind, Kernel, Op, ValueSet};
-pub use random::{Random, seed_of};
+pub use partlab_columns::{Random, seed_of};
 pub use semantics::{Function, FunctionTable, Generated, Generator, Meeting, Semantics, WindowFunction};

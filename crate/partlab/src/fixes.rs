@@ -1,12 +1,26 @@
-//! Widens the fix for one mistyped name to every place where the script has it.
+//! Fixes that need more of the script than the statement that failed.
 
 use partlab_report::{Edit, Fix, FixAction};
 use partlab_sql::script::occurrences;
 
 use crate::Lab;
 
+/// How far below a statement to look for more about a table that it lacks.
+const STATEMENTS_AHEAD: usize = 40;
+
 impl Lab {
-    /// Absent if the word stands only once. Where the word also means something, only this statement is mended.
+    /// Puts all that a statement lacks above it.
+    pub(crate) fn supplies(&self, index: usize) -> Option<Fix> {
+        let (step, statements) = (&self.steps[index], &self.text.statements);
+        let later = (index + 1..statements.len())
+            .take(STATEMENTS_AHEAD)
+            .filter(|&other| statements[other].piece.engine == Ok(step.engine));
+        let later: Vec<_> = later.map(|other| self.text.statement(other)).collect();
+        partlab_sql::supply(step.engine, self.text.statement(index), &later, &step.done, &self.inputs)
+    }
+
+    /// Mends a mistyped name all over the script. Absent if it stands only once.
+    /// Where the word also means something, only this statement is mended.
     pub(crate) fn everywhere(&self, index: usize, fix: &Fix) -> Option<Fix> {
         let FixAction::Replace { from, to } = &fix.action else { return None };
         let found = |other: usize| {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use partlab_report::{Error, Outcome, Result, TableInfo, TableKind};
+use partlab_report::{Error, FixAction, Outcome, Result, TableInfo, TableKind};
 use partlab_sql::script::occurrences;
 use partlab_sql::{Done, Engine, Inputs, State};
 
@@ -16,7 +16,7 @@ const FIRST_PAGE: usize = 100;
 
 pub struct Lab {
     engine: Engine,
-    inputs: Inputs,
+    pub(crate) inputs: Inputs,
     /// Before the first statement.
     start: Arc<State>,
     pub(crate) text: WorkspaceText,
@@ -57,6 +57,7 @@ impl Lab {
         let mut start = (*self.start).clone();
         let table = provided::add_table(&mut start.warehouse, TableKind::Upload, name, &bytes, self.inputs.now)?;
         let text = String::from_utf8(bytes).map_err(|_| Error::input(format!("{name} is not UTF-8 text.")))?;
+        self.inputs.files.retain(|other, _| provided::table_name(TableKind::Upload, other) != table);
         self.inputs.files.insert(name.into(), text.into());
         self.restart(start);
         let relation =
@@ -121,6 +122,12 @@ impl Lab {
 
     fn outcome(&self, index: usize) -> Outcome {
         let mut outcome = self.steps[index].done.outcome.clone();
+        if let Some(error) = &mut outcome.error
+            && let Some(fix) = self.supplies(index)
+        {
+            error.fixes.retain(|it| !matches!(it.action, FixAction::InsertAbove { .. }));
+            error.fixes.push(fix);
+        }
         outcome.inner_ranges().into_iter().for_each(|range| *range = self.text.place(index, *range));
         if let Some(error) = &mut outcome.error {
             error.fixes = error

@@ -14,6 +14,7 @@
 
 mod fixes;
 mod hash;
+mod iceberg_chain;
 mod lab;
 mod provided;
 mod views;

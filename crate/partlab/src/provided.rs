@@ -47,7 +47,7 @@ pub fn add_table(
     let (imported, name) = (read_table(file_name, bytes)?, table_name(kind, file_name));
     let mut format = FileFormat::new(FileKind::Text);
     format.properties.insert("field.delim".into(), char::from(imported.separator).into());
-    let shape = Arc::new(Shape { fields: imported.fields, format });
+    let shape = Arc::new(Shape::new(imported.fields, format));
     remove_table(warehouse, &name);
     let location = location(warehouse, &name);
     warehouse

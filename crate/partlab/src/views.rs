@@ -8,8 +8,8 @@ use partlab_sql::{Done, Engine, FileChoice, FolderChoice, State};
 use partlab_warehouse::table_format::{Listing, Table};
 use partlab_warehouse::{DataFile, FileRows, Relation, TableName};
 
-use crate::Lab;
 use crate::lab::Step;
+use crate::{Lab, iceberg_chain};
 
 /// A table of up to this many rows is drawn row by row.
 const MOST_CHIPS: u64 = 240;
@@ -205,7 +205,13 @@ impl Lab {
             }
             entries += count;
         }
-        Ok(Layout { table: seen.info, entries, folders })
+        let iceberg = match seen.table {
+            Table::Iceberg(table) => {
+                Some(iceberg_chain::chain(table, |entry| seen.state_of(&entry.dir, &entry.file).0))
+            }
+            _ => None,
+        };
+        Ok(Layout { table: seen.info, entries, folders, iceberg })
     }
 
     /// The files that one of a statement's scans read.

@@ -63,6 +63,8 @@ wire! {
         /// SHOW, DESCRIBE and the like: rows from the catalog, none from files.
         Listed,
         Wrote,
+        /// `rows` is absent if whole partitions went without being read.
+        Deleted { rows: Option<u64> },
         Created { object: ObjectKind, name: String },
         Dropped { object: ObjectKind, name: String },
         Altered { object: ObjectKind, name: String },
@@ -76,6 +78,7 @@ wire! {
 
     #[derive(Copy, Eq)]
     pub enum ObjectKind {
+        Catalog,
         Schema,
         Table,
         View,
@@ -119,6 +122,12 @@ wire! {
         PartitionByPosition { key: String, taken_from: String },
         /// A map join read only the first of the small table's sampled files, as Hive does, and so lost rows.
         MapJoinReadsOneFile { table: String },
+        /// The value was rounded to the column's scale, as watsonx.data does. Presto 0.284 itself refuses the INSERT.
+        DecimalRounded { column: String, given: String, stored: String },
+        /// Presto 0.284 cannot do this to an Iceberg table. Partlab does what Iceberg specifies.
+        BeyondThisVersion { feature: String },
+        /// The table's files were bucketed by another hash than this engine prunes by, so it may miss rows.
+        BucketHashDiffers { table: String },
         /// The table or partition is external, so dropping it left its files in place.
         ExternalFilesStay { location: String },
     }

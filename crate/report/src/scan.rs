@@ -51,6 +51,15 @@ wire! {
         /// The condition names a key, but another column can make it true in any folder.
         DependsOnOtherColumn,
         NotDeterministic,
+        /// Iceberg tests the condition on partition values (through `fields`, such as `day(ts)`, if there are any), and
+        /// then on each file's least and greatest values. Alone, it leaves this many files after each step.
+        IcebergFilter { fields: Vec<String>, files: usize, after_partitions: usize, after_bounds: usize },
+        /// The engine hands the table format only plain comparisons of one column with constants.
+        NotPlainComparison,
+        /// The condition is on the bucket key, but only a list of values for each of its columns can name buckets.
+        BucketKeyNeedsValues { bucket_key: Vec<String> },
+        /// The engine skips no buckets for a key of this type.
+        BucketKeyType { data_type: String },
         /// The condition's values hash to this many of the buckets.
         BucketFilter { kept: usize, of: u32 },
         /// The condition is on the bucket key, which this engine does not use to skip files.
@@ -73,6 +82,10 @@ wire! {
         /// A job combines small files into one split and reads it whole.
         SampleWholeSplit,
         SampleLeadingRows { rows: u64 },
+        /// Each row is kept by chance. Every file is read.
+        SampleRowsByChance { percent: f64 },
+        /// Each split (a small file) is kept or skipped whole, by chance.
+        SampleFilesByChance { percent: f64 },
     }
 
     /// Whether a join of two tables can go bucket by bucket.

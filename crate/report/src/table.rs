@@ -8,8 +8,10 @@ wire! {
         /// Fully qualified.
         pub name: String,
         pub kind: TableKind,
+        pub table_format: TableFormat,
         /// Partition keys too.
         pub columns: Vec<ColumnInfo>,
+        /// Columns, or in Iceberg also transforms of them such as `day(ts)`.
         pub partition_by: Vec<String>,
         pub bucketing: Option<BucketingInfo>,
         /// Such as `TEXTFILE` or `ORC`. Empty for a view.
@@ -33,6 +35,13 @@ wire! {
         Upload,
     }
 
+    #[derive(Copy, Default, Eq)]
+    pub enum TableFormat {
+        #[default]
+        Hive,
+        Iceberg,
+    }
+
     pub struct BucketingInfo {
         pub columns: Vec<String>,
         pub buckets: u32,
@@ -47,10 +56,58 @@ wire! {
         pub entries: usize,
         /// A folder that the page's edge cuts has only some of its files.
         pub folders: Vec<FolderInfo>,
+        pub iceberg: Option<IcebergChain>,
+    }
+
+    /// An Iceberg table's `metadata/` folder, and the way through it to the data files.
+    pub struct IcebergChain {
+        /// The names in `metadata/`, in order (the first 500).
+        pub files: Vec<String>,
+        pub file_count: usize,
+        /// The current one.
+        pub metadata_file: String,
+        pub snapshot_count: usize,
+        /// Absent until the first write.
+        pub snapshot: Option<SnapshotInfo>,
+    }
+
+    pub struct SnapshotInfo {
+        /// As text, since it needs 64 bits.
+        pub id: String,
+        pub operation: String,
+        pub manifest_list: String,
+        pub manifest_count: usize,
+        /// Newest first (the first 50).
+        pub manifests: Vec<ManifestInfo>,
+    }
+
+    pub struct ManifestInfo {
+        pub name: String,
+        /// Added, Read (opened by the scan), SkippedByManifest or Untouched.
+        pub state: FileState,
+        /// For each partition field, the values that the manifest list gives for it.
+        pub partitions: Vec<PartitionRange>,
+        pub file_count: usize,
+        /// The first 100.
+        pub files: Vec<ManifestFile>,
+    }
+
+    pub struct PartitionRange {
+        pub field: String,
+        /// Both are absent if every value is NULL.
+        pub least: Option<String>,
+        pub most: Option<String>,
+    }
+
+    pub struct ManifestFile {
+        pub dir: String,
+        pub name: String,
+        pub rows: u64,
+        pub state: FileState,
     }
 
     pub struct FolderInfo {
-        /// Relative to the table's root, and empty for the root itself.
+        /// Relative to the table's root (in Iceberg to its `data/`), and empty for that folder itself.
         pub dir: String,
         pub file_count: usize,
         pub rows: u64,
@@ -78,7 +135,11 @@ wire! {
         Read,
         /// Read by this fetch task. A job would skip it.
         ReadButJobSkips,
+        /// Its manifest was not opened: no partition value in it can match.
+        SkippedByManifest,
         SkippedByPartition,
+        /// The least and greatest values of a column rule it out.
+        SkippedByBounds,
         SkippedByBucket,
         SkippedBySample,
         /// A fetch task had its rows before it came to this file.
@@ -118,7 +179,18 @@ wire! {
     pub struct PartitionStep {
         pub column: String,
         pub value: Option<String>,
+        /// Absent if the value is used as it is.
+        pub transform: Option<TransformStep>,
         /// The one folder that the value names.
         pub folder: String,
+    }
+
+    pub struct TransformStep {
+        /// Such as `day` or `bucket[4]`.
+        pub name: String,
+        /// The partition value as the manifest holds it, such as days since 1970.
+        pub stored: Option<String>,
+        /// Of `bucket`.
+        pub hash: Option<HashSteps>,
     }
 }

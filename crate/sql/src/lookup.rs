@@ -1,9 +1,10 @@
 //! Finds the table that a name stands for, or says what it may have meant.
 
-use partlab_report::{Fix, Result};
-use partlab_warehouse::{Relation, TableName};
+use partlab_report::{Error, Fix, Result};
+use partlab_warehouse::{Relation, SchemaName, TableName};
 
-use crate::dialect::Fault;
+use crate::dialect::{Fault, Missing};
+use crate::sketch::MissingTable;
 use crate::statement::Statement;
 use crate::suggest;
 use crate::syntax::{Name, whole_range};
@@ -13,37 +14,86 @@ pub const SAMPLES: &str = "samples";
 /// The schema of uploaded files, in every engine.
 pub const UPLOADS: &str = "uploads";
 
+pub fn check_writable(schema: &SchemaName) -> Result<()> {
+    if schema.catalog != crate::METASTORE || ![SAMPLES, UPLOADS].contains(&&*schema.schema) {
+        return Ok(());
+    }
+    Err(Error::not_simulated(format_args!(
+        "changes to the built-in schema {} (copy its table with CREATE TABLE … AS SELECT)",
+        schema.schema
+    )))
+}
+
 impl Statement<'_> {
-    /// The table or view of that name. `written` is the name as typed, and `others` are more names to suggest.
+    /// The table or view that a query names. `written` is the name as typed, and `others` are more names to suggest.
     pub fn relation<'n>(
         &self,
         name: &TableName,
         written: &[Name],
         others: impl Iterator<Item = &'n str>,
     ) -> Result<Relation> {
-        if let Some(relation) = self.warehouse().relation(name) {
-            return Ok(relation.clone());
+        let fault = || self.fault(Fault::UnknownTable { name, missing: self.missing_part(name) }, whole_range(written));
+        self.relation_or(name, written, || fault().with_fix(self.nearest_table(written, others)))
+    }
+
+    /// Each kind of statement has its own words for a table that is missing.
+    pub fn relation_or(&self, name: &TableName, written: &[Name], missing: impl FnOnce() -> Error) -> Result<Relation> {
+        self.warehouse().relation(name).cloned().ok_or_else(|| {
+            let error = missing().at(whole_range(written)).with_fix(self.table_fix(name, written));
+            match self.missing_part(name) {
+                Missing::Table => {
+                    let written = whole_range(written).of(self.env.source).into();
+                    self.done.missing.get_or_init(|| MissingTable { name: name.clone(), written });
+                    error
+                }
+                _ => error.with_fixes(self.schema_fixes(&name.schema, written)),
+            }
+        })
+    }
+
+    fn missing_part(&self, name: &TableName) -> Missing {
+        match self.warehouse() {
+            warehouse if warehouse.schemas.contains_key(&name.schema) => Missing::Table,
+            warehouse if warehouse.catalogs.contains_key(&name.schema.catalog) => Missing::Schema,
+            _ => Missing::Catalog,
         }
-        Err(self.fault(Fault::UnknownTable(name), whole_range(written)).with_fix(self.table_fix(name, written, others)))
+    }
+
+    fn nearest_table<'n>(&self, written: &[Name], known: impl Iterator<Item = &'n str>) -> Option<Fix> {
+        let range = written.last()?.range;
+        suggest::rename(range.of(self.env.source), range, known, |it| self.dialect.quote(it))
     }
 
     /// The nearest name in the same schema, or the same name in another.
-    pub fn table_fix<'n>(
-        &self,
-        name: &TableName,
-        written: &[Name],
-        others: impl Iterator<Item = &'n str>,
-    ) -> Option<Fix> {
-        let (last, whole) = (written.last()?, whole_range(written));
+    pub fn table_fix(&self, name: &TableName, written: &[Name]) -> Option<Fix> {
         let siblings =
             self.warehouse().schemas.get(&name.schema).into_iter().flat_map(|schema| schema.relations.keys());
-        let others: Vec<_> = others.collect();
-        let known = siblings.map(String::as_str).chain(others.iter().copied());
-        suggest::rename(last.range.of(self.env.source), last.range, known, |it| self.dialect.quote(it)).or_else(|| {
-            let mut relations = self.warehouse().relations().map(|(other, _)| other);
+        self.nearest_table(written, siblings.map(String::as_str)).or_else(|| {
+            let (mut relations, whole) = (self.warehouse().relations().map(|(other, _)| other), whole_range(written));
             let elsewhere = relations
                 .find(|other| other.table == name.table && self.dialect.sees_catalog(&other.schema.catalog))?;
             Some(Fix::replace(whole, whole.of(self.env.source), &self.dialect.table_name(&elsewhere)))
         })
+    }
+
+    /// For a schema that does not exist: its nearest neighbour, and the statement that makes it or its catalog.
+    pub fn schema_fixes(&self, schema: &SchemaName, written: &[Name]) -> Vec<Fix> {
+        let (warehouse, quote) = (self.warehouse(), |name: &str| self.dialect.quote(name));
+        let has_catalog = warehouse.catalogs.contains_key(&schema.catalog);
+        let (wanted, known): (_, Vec<_>) = match has_catalog {
+            true => (
+                &schema.schema,
+                warehouse.schemas.keys().filter(|it| it.catalog == schema.catalog).map(|it| &*it.schema).collect(),
+            ),
+            false => (&schema.catalog, warehouse.catalogs.keys().map(String::as_str).collect()),
+        };
+        let rename = written
+            .iter()
+            .find(|part| part.text == *wanted)
+            .and_then(|part| suggest::rename(wanted, part.range, known, quote));
+        rename
+            .into_iter()
+            .chain([Fix::insert_above(&self.dialect.create_schema(schema, has_catalog, self.env.source))])
+            .collect()
     }
 }

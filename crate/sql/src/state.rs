@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use imbl::OrdMap;
+use partlab_report::TableFormat;
 use partlab_warehouse::{Schema, SchemaName, Warehouse};
 
 use crate::{Engine, METASTORE};
@@ -29,6 +30,8 @@ pub struct Inputs {
     pub now: i64,
     /// The text of each uploaded file, by its name.
     pub files: BTreeMap<String, Arc<str>>,
+    /// A trial run, to see whether a statement is accepted.
+    pub reads_no_rows: bool,
 }
 
 impl Default for State {
@@ -37,6 +40,7 @@ impl Default for State {
         let comment = Some("Default Hive database".into());
         let schema = Schema { location: "/user/hive/warehouse".into(), comment, ..Schema::default() };
         warehouse.schemas.insert(SchemaName::new(METASTORE, "default"), schema);
+        warehouse.catalogs.extend([(METASTORE, TableFormat::Hive), ("iceberg_data", TableFormat::Iceberg)]);
         let session =
             |engine: Engine| (engine, Session { schema: engine.dialect().starting_schema(), ..Session::default() });
         Self { warehouse, sessions: Engine::ALL.into_iter().map(session).collect() }

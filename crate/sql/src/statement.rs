@@ -1,5 +1,6 @@
 //! One statement in progress, and what it leaves behind.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use partlab_columns::{Column, DataType, Field, Value};
@@ -12,6 +13,7 @@ use crate::connector::{Scan, SourceRead};
 use crate::dialect::{Dialect, Fault};
 use crate::exec::{Executor, Sink};
 use crate::plan::{Plan, push_conditions};
+use crate::sketch::MissingTable;
 use crate::state::Session;
 use crate::{Engine, Inputs, State};
 
@@ -23,6 +25,8 @@ pub struct Done {
     pub result: ResultSet,
     /// One for each of the outcome's scans.
     pub reads: Vec<SourceRead>,
+    /// The table for want of which it failed.
+    pub missing: OnceCell<MissingTable>,
 }
 
 #[derive(Default)]
@@ -36,19 +40,13 @@ pub struct ResultSet {
 pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> Done {
     let dialect = engine.dialect();
     let expanded = dialect.expand(text, before.session(engine));
-    let schema = before.session(engine).schema.as_ref().map(|name| name.schema.clone());
-    let mut statement = Statement {
-        engine,
-        dialect,
-        inputs,
-        env: Env::new(dialect.semantics(), &expanded.text, inputs.now, schema),
-        done: Done::of(Outcome::default(), before),
-        column_types: Vec::new(),
-        scans: Vec::new(),
-    };
+    let mut statement = Statement::new(engine, &expanded.text, before, inputs);
     let mut done = match dialect.run(&mut statement) {
         Ok(()) => statement.done,
-        Err(error) => Done::failed(error.at(Range::new(0, expanded.text.len())), before),
+        Err(error) => Done {
+            missing: statement.done.missing,
+            ..Done::failed(error.at(Range::new(0, expanded.text.len())), before)
+        },
     };
     done.outcome.inner_ranges().into_iter().for_each(|range| *range = expanded.original(*range));
     done.outcome.verb = text.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase();
@@ -57,7 +55,13 @@ pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> 
 
 impl Done {
     pub fn of(outcome: Outcome, state: &Arc<State>) -> Self {
-        Self { outcome, state: state.clone(), result: ResultSet::default(), reads: Vec::new() }
+        Self {
+            outcome,
+            state: state.clone(),
+            result: ResultSet::default(),
+            reads: Vec::new(),
+            missing: OnceCell::new(),
+        }
     }
 
     pub fn failed(error: Error, state: &Arc<State>) -> Self {
@@ -83,7 +87,15 @@ pub(crate) enum Destination {
     Table,
 }
 
-impl Statement<'_> {
+impl<'a> Statement<'a> {
+    pub fn new(engine: Engine, text: &'a str, before: &Arc<State>, inputs: &'a Inputs) -> Self {
+        let (dialect, schema) =
+            (engine.dialect(), before.session(engine).schema.as_ref().map(|name| name.schema.clone()));
+        let (env, done) =
+            (Env::new(dialect.semantics(), text, inputs.now, schema), Done::of(Outcome::default(), before));
+        Self { engine, dialect, inputs, env, done, column_types: Vec::new(), scans: Vec::new() }
+    }
+
     pub fn warehouse(&self) -> &Warehouse {
         &self.done.state.warehouse
     }

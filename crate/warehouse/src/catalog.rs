@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use imbl::OrdMap;
 use partlab_columns::Field;
+use partlab_report::TableFormat;
 
 use crate::Storage;
 use crate::table_format::Table;
@@ -33,6 +34,8 @@ impl SchemaName {
 
 #[derive(Clone, Default)]
 pub struct Warehouse {
+    /// Each holds tables of one format.
+    pub catalogs: OrdMap<String, TableFormat>,
     pub schemas: OrdMap<SchemaName, Schema>,
     pub storage: Storage,
 }
@@ -52,6 +55,8 @@ pub enum Relation {
 
 pub struct View {
     pub query: String,
+    /// The engine whose SQL it is.
+    pub engine: &'static str,
     /// The schema in which the query's bare table names are looked up.
     pub schema: Option<SchemaName>,
     pub fields: Vec<Field>,

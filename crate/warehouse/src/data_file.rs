@@ -12,7 +12,15 @@ use crate::file_format::{FileFormat, FileKind, TextFormat, estimate_size};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub fields: Vec<Field>,
+    /// For each field, in a table format that knows columns by id. Otherwise empty.
+    pub ids: Vec<u32>,
     pub format: FileFormat,
+}
+
+impl Shape {
+    pub fn new(fields: Vec<Field>, format: FileFormat) -> Self {
+        Self { fields, ids: Vec::new(), format }
+    }
 }
 
 #[derive(Clone)]
@@ -21,6 +29,8 @@ pub struct DataFile {
     pub bucket: Option<u32>,
     pub rows: u64,
     pub bytes: u64,
+    /// False if `bytes` is an estimate.
+    pub exact: bool,
     written: Arc<Written>,
     /// Its rows among those written. A header line is stored, and is not one of these.
     range: Range<usize>,
@@ -74,11 +84,25 @@ impl DataFile {
 
     fn of(written: &Arc<Written>, rows: Range<usize>, bytes: u64) -> Self {
         let name = Arc::default();
-        Self { name, bucket: None, rows: rows.len() as u64, bytes, written: written.clone(), range: rows }
+        Self {
+            name,
+            bucket: None,
+            rows: rows.len() as u64,
+            bytes,
+            exact: written.shape.format.kind.is_text(),
+            written: written.clone(),
+            range: rows,
+        }
     }
 
     pub fn named(self, name: impl Into<Arc<str>>, bucket: Option<u32>) -> Self {
         Self { name: name.into(), bucket, ..self }
+    }
+
+    /// A text file in gzip, whose size is then an estimate.
+    pub fn gzipped(self) -> Self {
+        const HEADER_BYTES: u64 = 20;
+        Self { bytes: HEADER_BYTES + self.bytes.min(40 + self.bytes * 2 / 5), exact: false, ..self }
     }
 
     pub fn kind(&self) -> FileKind {
@@ -164,12 +188,16 @@ impl FileRows {
         })
     }
 
-    /// Finds the reader's columns by name, as Parquet does, or by position. Those that the file lacks are NULL.
+    /// Finds the reader's columns by id, by name (as Hive does in Parquet) or by position. Those that the file lacks are NULL.
     pub fn adapted(&self, reader: &Arc<Shape>) -> Result<FileRows> {
         let written = self.fields();
         let column = |(position, field): (usize, &Field)| {
             let by_name = || written.iter().position(|other| other.name == field.name);
-            let index = if reader.format.kind.finds_columns_by_name() { by_name() } else { Some(position) };
+            let index = match reader.ids.get(position) {
+                Some(id) => self.written.shape.ids.iter().position(|other| other == id),
+                None if reader.format.kind.finds_columns_by_name() => by_name(),
+                None => Some(position),
+            };
             let Some((index, stored)) = index.and_then(|index| Some((index, written.get(index)?))) else {
                 return Ok(Column::single(&field.data_type, &Value::Null).repeat(self.len()));
             };

@@ -15,6 +15,7 @@ pub struct Folder {
     files: OrdMap<Arc<str>, DataFile>,
     rows: u64,
     bytes: u64,
+    has_estimates: bool,
 }
 
 impl Folder {
@@ -39,6 +40,10 @@ impl Folder {
         self.bytes
     }
 
+    pub fn has_estimates(&self) -> bool {
+        self.has_estimates
+    }
+
     pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
         std::mem::take(self).files().filter(|file| keeps(&file.name)).for_each(|file| self.add(file.clone()));
     }
@@ -47,6 +52,7 @@ impl Folder {
     pub fn add(&mut self, file: DataFile) {
         self.rows += file.rows;
         self.bytes += file.bytes;
+        self.has_estimates |= !file.exact;
         self.files.insert(file.name.clone(), file);
     }
 }

@@ -24,7 +24,8 @@ pub fn of_tables(out: &mut impl Write, lab: &Lab, outcome: &Outcome) -> io::Resu
 }
 
 fn tree(out: &mut impl Write, layout: &Layout) -> io::Result<()> {
-    writeln!(out, "{}/", layout.table.location.trim_end_matches('/'))?;
+    let data = if layout.iceberg.is_some() { "data/" } else { "" };
+    writeln!(out, "{}/{data}", printable(layout.table.location.trim_end_matches('/')))?;
     let files = || layout.folders.iter().flat_map(|folder| &folder.files);
     let columns = |file: &FileInfo| [count(file.rows, "row"), size(file.bytes, layout.table.exact_bytes)];
     let name_width = files().map(|file| file.name.len()).max().unwrap_or(0);
@@ -55,6 +56,8 @@ fn state(file: &FileInfo) -> String {
         FileState::Added => "new",
         FileState::Read => "read",
         FileState::ReadButJobSkips => "read (a job would skip it)",
+        FileState::SkippedByManifest => "skipped with its manifest",
+        FileState::SkippedByBounds => "skipped by column bounds",
         FileState::SkippedByPartition => "skipped by partition",
         FileState::SkippedByBucket => "skipped by bucket",
         FileState::SkippedBySample => "skipped by the sample",

@@ -35,6 +35,7 @@ fn list(items: &[impl ToString]) -> String {
 pub fn summary(outcome: &Outcome) -> Vec<String> {
     let changed = |verb: &str, object: &ObjectKind, name: &str| {
         let object = match object {
+            ObjectKind::Catalog => "catalog",
             ObjectKind::Schema => "schema",
             ObjectKind::Table => "table",
             ObjectKind::View => "view",
@@ -48,6 +49,8 @@ pub fn summary(outcome: &Outcome) -> Vec<String> {
             Some(format!("The first {shown} of {rows}; --json prints them all."))
         }
         Summary::Queried | Summary::Listed => Some(format!("{rows}.")),
+        Summary::Deleted { rows: Some(rows) } => Some(format!("Deleted {}.", count(rows, "row"))),
+        Summary::Deleted { rows: None } => Some("Deleted whole partitions, without reading them.".into()),
         Summary::Created { object, name } => changed("Created", object, name),
         Summary::Dropped { object, name } => changed("Dropped", object, name),
         Summary::Altered { object, name } => changed("Altered", object, name),
@@ -94,6 +97,25 @@ pub fn verdict(verdict: &Verdict) -> String {
         Reason::NotOnPartitionKey => "names no partition key, so it only filters rows".into(),
         Reason::DependsOnOtherColumn => "another column can make it true in any partition".into(),
         Reason::NotDeterministic => "is not deterministic, so it skips no partition".into(),
+        Reason::IcebergFilter { fields, files, after_partitions, after_bounds } => {
+            let partitions = if fields.is_empty() {
+                String::new()
+            } else {
+                format!("{} leaves {after_partitions}, and ", list(fields))
+            };
+            format!("of {}, {partitions}the column bounds leave {after_bounds}", count(files, "file"))
+        }
+        Reason::NotPlainComparison => {
+            "is not a plain comparison of one column with constants, so it only filters rows".into()
+        }
+        Reason::BucketKeyNeedsValues { bucket_key } => {
+            format!("only = or IN on each of the bucket key's columns ({}) can name buckets", list(bucket_key))
+        }
+        Reason::BucketKeyType { data_type } => format!("this engine skips no buckets for a key of type {data_type}"),
+        Reason::SampleRowsByChance { percent } => {
+            format!("reads every file, and keeps each row with a chance of {percent}%")
+        }
+        Reason::SampleFilesByChance { percent } => format!("keeps each split whole, with a chance of {percent}%"),
         Reason::BucketFilter { kept, of } => format!("hashes to {kept} of {}", count(of, "bucket")),
         Reason::BucketFilterUnused => "is on the bucket key, which this engine does not use to skip files".into(),
         Reason::SampleWholeBuckets { out_of, buckets, picked, count } => {
@@ -184,6 +206,15 @@ pub fn notice(reason: &NoticeReason) -> String {
         }
         NoticeReason::MapJoinReadsOneFile { table } => {
             format!("The map join read only the first sampled file of {table}, as Hive does, and so lost rows.")
+        }
+        NoticeReason::DecimalRounded { column, given, stored } => format!(
+            "{column} stores {given} as {stored}, as watsonx.data does. Presto 0.284 itself refuses this INSERT."
+        ),
+        NoticeReason::BeyondThisVersion { feature } => {
+            format!("Presto 0.284 cannot do this ({feature}). Partlab does what Iceberg specifies.")
+        }
+        NoticeReason::BucketHashDiffers { table } => {
+            format!("{table} was bucketed by another hash than this engine prunes by, so rows may be missed.")
         }
         NoticeReason::ExternalFilesStay { location } => format!("The files are external, and stay in {location}."),
     }

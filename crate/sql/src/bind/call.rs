@@ -16,28 +16,37 @@ struct Written<'a> {
     ident: &'a ast::Ident,
     args: Vec<&'a ast::Expr>,
     distinct: bool,
+    order_by: &'a [ast::OrderByExpr],
 }
 
 impl<'a> Written<'a> {
     fn of(function: &'a ast::Function) -> Result<Self> {
-        let ident =
-            function.name.0.last().and_then(ast::ObjectNamePart::as_ident).filter(|_| function.name.0.len() == 1);
-        let ident = ident.ok_or_else(|| Error::not_simulated(format_args!("the function {}", function.name)))?;
         let plain = function.within_group.is_empty() && function.null_treatment.is_none();
-        let (args, distinct) = match (&function.parameters, &function.args) {
-            (FunctionArguments::None, FunctionArguments::None) if plain => (&[][..], false),
-            (FunctionArguments::None, FunctionArguments::List(list)) if plain && list.clauses.is_empty() => {
-                (&list.args[..], list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct))
+        let (args, distinct, order_by) = match (&function.parameters, &function.args) {
+            (FunctionArguments::None, FunctionArguments::None) if plain => (&[][..], false, &[][..]),
+            (FunctionArguments::None, FunctionArguments::List(list)) if plain => {
+                let order_by = match &list.clauses[..] {
+                    [] => &[][..],
+                    [ast::FunctionArgumentClause::OrderBy(keys)] if function.over.is_none() => keys,
+                    _ => return Err(Error::not_simulated(format_args!("the call {function}"))),
+                };
+                (&list.args[..], list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct), order_by)
             }
             _ => return Err(Error::not_simulated(format_args!("the call {function}"))),
         };
+        Ok(Self { order_by, ..Self::new(&function.name, args, distinct)? })
+    }
+
+    fn new(name: &'a ast::ObjectName, args: &'a [FunctionArg], distinct: bool) -> Result<Self> {
+        let ident = name.0.last().and_then(ast::ObjectNamePart::as_ident).filter(|_| name.0.len() == 1);
+        let ident = ident.ok_or_else(|| Error::not_simulated(format_args!("the function {}", name)))?;
         let name = ident.value.to_lowercase();
         let value = |arg: &'a FunctionArg| match arg {
             FunctionArg::Unnamed(FunctionArgExpr::Expr(value)) => Some(Ok(value)),
             FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if args.len() == 1 => None,
             _ => Some(Err(Error::not_simulated(format_args!("{arg} as an argument of {name}")))),
         };
-        Ok(Self { args: args.iter().filter_map(value).collect::<Result<_>>()?, name, ident, distinct })
+        Ok(Self { args: args.iter().filter_map(value).collect::<Result<_>>()?, name, ident, distinct, order_by: &[] })
     }
 }
 
@@ -65,6 +74,8 @@ impl<'a> Binder<'a, '_> {
         }
         let (definition, span) = (self.definition(&written)?, written.ident.span);
         let range = self.range(span);
+        let may_order = self.rules.orders_aggregates && matches!(definition, Function::Aggregate(_));
+        refuse(!may_order && !written.order_by.is_empty(), "ORDER BY in this call").map_err(|error| error.at(range))?;
         if let Some(window) = &function.over {
             refuse(function.filter.is_some(), "FILTER on a window function").map_err(|error| error.at(range))?;
             return self.window(&written, definition, window);
@@ -93,6 +104,15 @@ impl<'a> Binder<'a, '_> {
         }
     }
 
+    /// A generator in FROM, such as UNNEST.
+    pub(super) fn table_function(&mut self, name: &'a ast::ObjectName, args: &'a [FunctionArg]) -> Result<Generator> {
+        let written = Written::new(name, args, false)?;
+        match self.definition(&written)? {
+            Function::Generator(bind) => Ok(self.call(&written, bind)?.0),
+            _ => Err(Error::not_simulated(format_args!("{name} in FROM")).at(self.range(written.ident.span))),
+        }
+    }
+
     fn in_clause<T>(&mut self, clause: Clause, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.frame().clause, clause);
         let bound = bind(self)?;
@@ -116,7 +136,10 @@ impl<'a> Binder<'a, '_> {
         let later = self.take_attachments();
         let ((aggregate, range), filter) = self.in_clause(Clause::InAggregate, |binder| {
             let filter = filter.map(|it| binder.expression(it)).transpose()?;
-            let filter = filter.map(|it| binder.statement.dialect.condition(it, &binder.statement.env)).transpose()?;
+            let filter = filter
+                .map(|it| binder.statement.dialect.condition(it, Clause::Where, &binder.statement.env))
+                .transpose()?;
+            binder.order_aggregate(written.order_by)?;
             Ok((binder.call(written, bind)?, filter))
         })?;
         let call = AggregateCall { name: written.name.clone(), aggregate, distinct: written.distinct, filter };
@@ -128,10 +151,24 @@ impl<'a> Binder<'a, '_> {
         Ok(self.statement.column(id).at(range))
     }
 
+    /// Aggregates take their rows in the order in which they come, so one sort under the aggregation serves.
+    fn order_aggregate(&mut self, written: &'a [ast::OrderByExpr]) -> Result<()> {
+        let keys = written
+            .iter()
+            .map(|key| Ok((self.expression(&key.expr)?, self.sort_order(key)?)))
+            .collect::<Result<Vec<_>>>()?;
+        let order = &mut self.frame().aggregate_order;
+        if order.is_empty() {
+            order.clone_from(&keys);
+        }
+        refuse(!keys.is_empty() && *order != keys, "aggregates with different ORDER BY keys in one SELECT")
+    }
+
     fn window(&mut self, written: &Written<'a>, definition: Function, over: &'a ast::WindowType) -> Result<Expr> {
         let span = written.ident.span;
-        if !matches!(self.frame().clause, Clause::Select | Clause::OrderBy) {
-            return Err(self.fault_at(Fault::MisplacedWindow, span));
+        let clause = self.frame().clause;
+        if !matches!(clause, Clause::Select | Clause::OrderBy) {
+            return Err(self.fault_at(Fault::MisplacedWindow { clause }, span));
         }
         let specs = self.window_specs(over)?;
         self.in_clause(Clause::InWindow, |binder| {

@@ -29,7 +29,7 @@ impl<'a> Binder<'a, '_> {
             let expr = self.expression(term)?;
             let range = Some(self.tokens.whole_condition(expr.range)).filter(|range| !range.is_empty());
             let text = range.map_or_else(|| term.to_string(), |range| range.of(self.tokens.text).into());
-            Ok(Condition { expr: self.statement.dialect.condition(expr, &self.statement.env)?, text, range })
+            Ok(Condition { expr: self.statement.dialect.condition(expr, clause, &self.statement.env)?, text, range })
         };
         terms(written, &BinaryOperator::And).into_iter().map(condition).collect()
     }
@@ -65,6 +65,13 @@ impl<'a> Binder<'a, '_> {
             E::Subquery(query) => return self.scalar_subquery(query),
             E::Tuple(items) => return self.apply("struct", items),
             E::Array(array) if array.named => return self.apply("array", &array.elem),
+            E::Position { expr, r#in } => return self.apply("strpos", [&**r#in, &**expr]),
+            E::Substring { expr, substring_from, substring_for, .. } => {
+                return self.apply(
+                    "substr",
+                    [&**expr].into_iter().chain(substring_from.as_deref()).chain(substring_for.as_deref()),
+                );
+            }
             E::Cast { kind, expr, data_type, .. } => return self.cast(kind, expr, data_type),
             E::Extract { field, expr, .. } => {
                 return self.apply(&self.statement.dialect.extractor(unit_name(field)), [&**expr]);

@@ -155,6 +155,10 @@ impl<'a> Binder<'a, '_> {
         }
         let mut grouping = Grouping { keys: ids.into_iter().zip(keys).collect(), calls, always: Vec::new() };
         let mut plan = self.attach(plan, early);
+        let order = std::mem::take(&mut self.frame().aggregate_order);
+        if !order.is_empty() {
+            plan = Plan::Sort { input: plan.into(), keys: order, total: false };
+        }
         if let Some((id, sets)) = grouping_id.zip(sets) {
             plan = self.expand_sets(plan, id, &sets, &mut grouping);
         }
@@ -168,8 +172,10 @@ impl<'a> Binder<'a, '_> {
         else {
             return Ok(());
         };
-        Err(self
-            .fault_at(Fault::NotGrouped { column: &column.name, written: !part.range.is_empty() }, span_of(part.range)))
+        Err(self.fault_at(
+            Fault::NotGrouped { table: column.table.as_deref(), column: &column.name, written: !part.range.is_empty() },
+            span_of(part.range),
+        ))
     }
 
     /// Repeats each row for each set, with NULL for the keys that the set leaves out.

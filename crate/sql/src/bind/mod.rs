@@ -6,6 +6,7 @@
 mod call;
 mod expression;
 mod from;
+mod generator;
 mod grouping;
 mod name;
 mod outputs;
@@ -13,9 +14,11 @@ mod query;
 mod scope;
 mod select;
 mod subquery;
+mod table;
 
 use std::collections::BTreeMap;
 
+use partlab_columns::SortOrder;
 use partlab_expr::{ColumnId, Expr};
 use partlab_report::{Error, Range, Result};
 use partlab_warehouse::SchemaName;
@@ -88,6 +91,8 @@ struct Frame<'a> {
     /// Says which keys a row of grouping sets leaves out.
     grouping_id: Option<ColumnId>,
     aggregates: Vec<(ColumnId, AggregateCall)>,
+    /// The ORDER BY inside them.
+    aggregate_order: Vec<(Expr, SortOrder)>,
     /// To go under the clause being bound.
     attachments: Vec<Attachment>,
     /// To go under the aggregation.
@@ -96,7 +101,7 @@ struct Frame<'a> {
 
 /// A step that makes a column for an expression.
 enum Attachment {
-    Subquery { plan: Plan, kind: JoinKind, conditions: Vec<Condition> },
+    Subquery { plan: Box<Plan>, kind: JoinKind, conditions: Vec<Condition> },
     Window(Box<Window>),
 }
 
@@ -178,7 +183,7 @@ impl<'a, 's> Binder<'a, 's> {
 
     fn attach(&mut self, plan: Plan, attachments: Vec<Attachment>) -> Plan {
         attachments.into_iter().fold(plan, |plan, attachment| match attachment {
-            Attachment::Subquery { plan: right, kind, conditions } => plan.join(right, kind, conditions),
+            Attachment::Subquery { plan: right, kind, conditions } => plan.join(*right, kind, conditions),
             Attachment::Window(window) => Plan::Window { input: plan.into(), window },
         })
     }

@@ -43,7 +43,15 @@ impl<'a> Binder<'a, '_> {
             }
         };
         let known_ctes = self.ctes.len();
-        self.ctes.extend(with.iter().flat_map(|with| &with.cte_tables));
+        for cte in with.iter().flat_map(|with| &with.cte_tables) {
+            if self.ctes[known_ctes..]
+                .iter()
+                .any(|other| other.alias.name.value.eq_ignore_ascii_case(&cte.alias.name.value))
+            {
+                return Err(self.fault_at(Fault::DuplicateAlias, cte.alias.name.span));
+            }
+            self.ctes.push(cte);
+        }
         let Bound { mut plan, mut outputs } = self.deeper(|binder| match &**body {
             SetExpr::Select(select) => binder.select(select, order_by),
             other => binder.set_expression(other, outermost).and_then(|bound| binder.order_outputs(bound, order_by)),
@@ -139,7 +147,7 @@ impl<'a> Binder<'a, '_> {
             for (.., right) in run {
                 branches.push(self.deeper(|binder| binder.set_expression(right, false))?);
             }
-            bound = self.combine(branches, op, *quantifier == SetQuantifier::All, &run[0].2)?;
+            bound = self.combine(branches, op, *quantifier == SetQuantifier::All, run[0].2)?;
         }
         self.depth = depth;
         Ok(bound)
@@ -170,15 +178,20 @@ impl<'a> Binder<'a, '_> {
 
     fn union_types(&self, branches: &[Bound], second: &SetExpr) -> Result<Vec<DataType>> {
         let first = &branches[0].outputs;
-        if branches.iter().any(|branch| branch.outputs.len() != first.len()) {
-            return Err(self.fault_at(Fault::UnionWidth, start_of(second)));
+        if let Some(right) = branches.iter().map(|branch| branch.outputs.len()).find(|&width| width != first.len()) {
+            return Err(self.fault_at(Fault::UnionWidth { left: first.len(), right }, start_of(second)));
         }
         let common = |index: usize| {
             let mut values = branches.iter().map(|branch| self.statement.column(branch.outputs[index].id));
             values.try_fold(DataType::Null, |left, value| {
                 self.statement.env.common_type([&Expr::null(left.clone()), &value], Meeting::Union).ok_or_else(|| {
                     self.fault_at(
-                        Fault::UnionTypes { column: &first[index].name, left: &left, right: &value.data_type },
+                        Fault::UnionTypes {
+                            position: index + 1,
+                            column: &first[index].name,
+                            left: &left,
+                            right: &value.data_type,
+                        },
                         start_of(second),
                     )
                 })

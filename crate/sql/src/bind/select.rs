@@ -96,7 +96,7 @@ impl<'a> Binder<'a, '_> {
             Items::Values(items) => self.project(plan, items, later.order),
             Items::Generator(generator, aliases) => {
                 let mut bound = self.generate(plan, generator, false)?;
-                self.rename(&mut bound.outputs, &aliases)?;
+                self.rename(&mut bound.outputs, "", &aliases)?;
                 let values: Vec<_> = bound.outputs.iter().map(|output| self.statement.column(output.id)).collect();
                 self.frame().scope = super::scope::Scope::of_outputs(None, &bound.outputs);
                 let order = self.order(select, order_by, &values)?;
@@ -135,7 +135,7 @@ impl<'a> Binder<'a, '_> {
         };
         let known =
             self.frames.last().iter().flat_map(|frame| &frame.aliases).map(|(name, _)| (None, &**name)).collect();
-        Err(self.fault_at(Fault::UnknownColumn { known, dotted: false, clause: Clause::OrderBy }, span_of(part.range)))
+        Err(self.fault_at(Fault::NotAnOutput { known }, span_of(part.range)))
     }
 
     /// With one task, SORT BY and CLUSTER BY sort all the rows, and DISTRIBUTE BY sends them all to one place.

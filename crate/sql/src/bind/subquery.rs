@@ -24,7 +24,9 @@ pub(super) fn start_of(body: &ast::SetExpr) -> Span {
 impl<'a> Binder<'a, '_> {
     fn single_column(&mut self, query: &'a ast::Query) -> Result<(Plan, Expr)> {
         let Bound { plan, outputs } = self.query(query, false)?;
-        let [output] = &outputs[..] else { return Err(self.fault_at(Fault::SubqueryWidth, start_of(&query.body))) };
+        let [output] = &outputs[..] else {
+            return Err(self.fault_at(Fault::SubqueryWidth { columns: outputs.len() }, start_of(&query.body)));
+        };
         Ok((plan, self.statement.column(output.id)))
     }
 
@@ -39,7 +41,7 @@ impl<'a> Binder<'a, '_> {
         let range = self.range(start_of(&query.body));
         let lifted = lift_correlation(plan, keeps_total, &mut |data_type| self.statement.new_column(data_type));
         let (plan, conditions) = lifted.map_err(|error| error.at(range))?;
-        self.frame().attachments.push(Attachment::Subquery { plan, kind, conditions });
+        self.frame().attachments.push(Attachment::Subquery { plan: plan.into(), kind, conditions });
         let range = value.range.union(range);
         Ok(value.at(range))
     }
@@ -56,7 +58,11 @@ impl<'a> Binder<'a, '_> {
             Some(value) => {
                 let value = self.expression(value)?;
                 let (plan, candidate) = self.single_column(query)?;
-                (plan, Some(self.statement.env.apply("=", vec![value, candidate])?))
+                let (own, item) = (value.data_type.clone(), candidate.data_type.clone());
+                let differ = |of_equals| {
+                    self.fault_at(Fault::SubqueryType { value: &own, item: &item, of_equals }, start_of(&query.body))
+                };
+                (plan, Some(self.statement.env.apply("=", vec![value, candidate]).map_err(differ)?))
             }
             None => (self.query(query, false)?.plan, None),
         };

@@ -1,10 +1,14 @@
 //! How one engine reads one table format: which files a query opens, and why.
 
+mod distribute;
+pub mod domains;
 pub mod hive;
+pub mod presto;
 mod selection;
 
 use std::cell::RefCell;
 
+pub use distribute::Routing;
 use partlab_columns::{Column, Field};
 use partlab_expr::{ColumnId, Expr};
 use partlab_report::{Range, Result};
@@ -32,7 +36,7 @@ pub trait Connector {
 
 pub struct SampleClause<'a> {
     pub written: &'a ast::TableSample,
-    /// What follows ON.
+    /// What follows ON, or the percentage after a method's name.
     pub keys: Vec<Expr>,
     /// The table's, in the connector's order.
     pub columns: &'a [Expr],

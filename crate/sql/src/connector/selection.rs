@@ -2,9 +2,11 @@
 
 use arrow_buffer::BooleanBuffer;
 use partlab_expr::Expr;
-use partlab_report::{FileState, Notice, Scan, Verdict};
+use partlab_report::{Effect, FileState, Notice, Reason, Scan, Verdict};
 use partlab_warehouse::table_format::Listing;
 use partlab_warehouse::{DataFile, TableName};
+
+use crate::plan::Condition;
 
 pub struct SourceRead {
     pub table: TableName,
@@ -18,7 +20,6 @@ pub struct Selection {
     pub(crate) verdicts: Vec<Verdict>,
     pub(crate) notices: Vec<Notice>,
     pub(crate) partitioned: bool,
-    pub(crate) exact_bytes: bool,
     pub(crate) sampled: bool,
     /// The part of a sample that is tested on each row.
     pub(crate) row_filter: Option<Expr>,
@@ -62,6 +63,15 @@ impl FolderChoice {
     }
 }
 
+impl FolderChoice {
+    /// Whether the scan came to it, even if only to find it empty or to skip its buckets.
+    fn is_opened(&self) -> bool {
+        use FileState::{NotReached, SkippedByManifest, SkippedByPartition};
+        let passed_over = |it: &FileChoice| matches!(it.state, NotReached | SkippedByManifest | SkippedByPartition);
+        !self.skipped && (self.files.is_empty() || !self.files.iter().all(passed_over))
+    }
+}
+
 impl FileChoice {
     pub fn is_read(&self) -> bool {
         matches!(self.state, FileState::Read | FileState::ReadButJobSkips)
@@ -71,6 +81,38 @@ impl FileChoice {
 impl Selection {
     pub fn files_read(&self) -> impl Iterator<Item = &FileChoice> {
         self.folders.iter().flat_map(|folder| &folder.files).filter(|choice| choice.is_read())
+    }
+
+    /// Gives a condition its verdict, unless the planner made it.
+    pub(crate) fn judge(&mut self, Condition { text, range, .. }: &Condition, reason: Reason) {
+        let effect = match reason {
+            Reason::PartitionFilter { kept, of } if kept < of => Effect::SkipsPartitions,
+            Reason::PartitionFilter { .. } => Effect::ReadsAll,
+            Reason::BucketFilter { kept, of } if kept < of as usize => Effect::SkipsFiles,
+            Reason::IcebergFilter { files, after_partitions, .. } if after_partitions < files => {
+                Effect::SkipsPartitions
+            }
+            Reason::IcebergFilter { files, after_bounds, .. } if after_bounds < files => Effect::SkipsFiles,
+            _ => Effect::FiltersRows,
+        };
+        self.verdicts.extend((!text.is_empty()).then(|| Verdict { text: text.clone(), range: *range, effect, reason }));
+    }
+
+    /// Says that no condition bears on these partition keys, if there are any.
+    pub(crate) fn judge_unfiltered(&mut self, keys: impl Iterator<Item = String>) {
+        let (text, reason) = (keys.collect::<Vec<_>>().join(", "), Reason::NoPartitionFilter);
+        self.verdicts.extend((!text.is_empty()).then_some(Verdict {
+            text,
+            range: None,
+            effect: Effect::ReadsAll,
+            reason,
+        }));
+    }
+
+    /// Marks the files that would be read and fail the test, and returns how many those are.
+    pub(crate) fn skip_unless(&mut self, state: FileState, mut keeps: impl FnMut(&DataFile) -> bool) -> usize {
+        let files = self.folders.iter_mut().flat_map(|folder| &mut folder.files);
+        files.filter(|it| it.is_read() && !keeps(&it.file)).map(|it| it.state = state).count()
     }
 
     pub(crate) fn has_files(&self) -> bool {
@@ -93,12 +135,12 @@ impl Selection {
         Scan {
             table,
             partitions: partitions().count(),
-            partitions_read: partitions().filter(|it| !it.skipped).count(),
+            partitions_read: partitions().filter(|it| it.is_opened()).count(),
             file_count: folders().map(|it| it.file_count()).sum(),
             files_read: self.files_read().count(),
             bytes: folders().map(|it| it.bytes()).sum(),
             bytes_read: self.files_read().map(|it| it.file.bytes).sum(),
-            exact_bytes: self.exact_bytes,
+            exact_bytes: !folders().any(|it| it.has_estimates()),
             rows: folders().map(|it| it.rows()).sum(),
             rows_kept: self.files_read().map(|it| it.kept.count_set_bits() as u64).sum(),
             sampled: self.sampled,

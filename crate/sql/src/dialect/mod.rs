@@ -5,11 +5,12 @@
 
 mod fault;
 pub mod hive;
+pub mod presto;
 
 use std::str::FromStr;
 
-pub use fault::Fault;
-use partlab_columns::{Column, DataType, SortOrder};
+pub use fault::{Fault, Missing};
+use partlab_columns::{Column, DataType, Field, SortOrder, Value};
 use partlab_expr::{ColumnId, Env, Expr, Semantics};
 use partlab_report::{Error, Range, Result};
 use partlab_warehouse::table_format::Table;
@@ -17,9 +18,10 @@ use partlab_warehouse::{SchemaName, TableName};
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::TokenWithSpan;
 
-use crate::bind::Output;
+use crate::bind::{Clause, Output};
 use crate::connector::Connector;
 use crate::plan::Plan;
+use crate::sketch::Sketch;
 use crate::state::Session;
 use crate::statement::Statement;
 use crate::syntax::{Cursor, Expanded, Name, Tokens};
@@ -30,20 +32,23 @@ pub const METASTORE: &str = "hive_data";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Engine {
     Hive,
+    Presto,
 }
 
 impl Engine {
-    pub const ALL: [Self; 1] = [Self::Hive];
+    pub const ALL: [Self; 2] = [Self::Hive, Self::Presto];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Hive => "hive",
+            Self::Presto => "presto",
         }
     }
 
     pub(crate) fn dialect(self) -> &'static dyn Dialect {
         match self {
             Self::Hive => &hive::Hive,
+            Self::Presto => &presto::Presto,
         }
     }
 
@@ -81,15 +86,25 @@ pub struct QueryRules {
     pub groups_by_position: bool,
     /// HAVING may use the outputs' aliases.
     pub having_sees_aliases: bool,
+    /// Every subquery in FROM has an alias, and no two tables have the same one.
     pub subquery_needs_alias: bool,
     /// VALUES may stand wherever a query may, not only in INSERT.
     pub values_anywhere: bool,
     /// SELECT DISTINCT may have a GROUP BY, and HAVING may stand without one.
     pub free_grouping: bool,
+    /// Only a cross join may be without ON or USING.
+    pub join_needs_condition: bool,
+    /// An aggregate's arguments may end in ORDER BY.
+    pub orders_aggregates: bool,
     /// The name under which each row of grouping sets says which keys it leaves out.
     pub grouping_id: Option<&'static str>,
     /// The headings of `*` and of `table.column` have the table in them.
     pub qualifies_headings: bool,
+}
+
+pub struct Listed {
+    pub fields: Vec<Field>,
+    pub rows: Vec<Vec<Value>>,
 }
 
 pub trait Dialect: Sync {
@@ -132,7 +147,7 @@ pub trait Dialect: Sync {
     fn extractor(&self, unit: String) -> String;
 
     /// A term of WHERE, ON or HAVING, as a boolean.
-    fn condition(&self, value: Expr, env: &Env) -> Result<Expr>;
+    fn condition(&self, value: Expr, clause: Clause, env: &Env) -> Result<Expr>;
 
     // ----- Statements
 
@@ -152,9 +167,22 @@ pub trait Dialect: Sync {
     fn table_name(&self, name: &TableName) -> String;
 
     /// What a name of one or more parts stands for, whether or not it exists.
-    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, source: &str) -> Result<TableName>;
+    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, statement: &Statement) -> Result<TableName>;
+
+    /// The rows of a table that is made from the catalog, such as `t$partitions`.
+    fn listed_table(&self, _name: &TableName, _statement: &Statement) -> Result<Option<Listed>> {
+        Ok(None)
+    }
 
     fn connect(&self, table: &Table) -> Result<Box<dyn Connector>>;
+
+    // ----- What a script lacks
+
+    /// The statement that makes a schema, or its catalog if `has_catalog` is false. `source` is the one that needs it.
+    fn create_schema(&self, name: &SchemaName, has_catalog: bool, source: &str) -> String;
+
+    /// The statements that make a table, and give it these rows of literals.
+    fn create_table(&self, sketch: &Sketch, rows: &str) -> String;
 
     // ----- Results
 

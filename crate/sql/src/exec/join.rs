@@ -18,6 +18,8 @@ struct Held {
     /// Group `g` has `rows[starts[g]..starts[g + 1]]`. Rows with a NULL that matches nothing are in none.
     starts: Vec<u32>,
     rows: Vec<u32>,
+    /// Each group has one row, as when the key is a primary key.
+    is_unique: bool,
     matched: Vec<bool>,
 }
 
@@ -36,7 +38,32 @@ impl Held {
             let next = &mut starts[groups[row] as usize + 1];
             rows[std::mem::replace(next, *next + 1) as usize] = row as u32;
         }
-        Ok(Self { matched: vec![false; batch.rows], batch, index, starts, rows })
+        let is_unique = rows.len() == batch.rows && index.groups() == batch.rows;
+        Ok(Self { is_unique, matched: vec![false; batch.rows], batch, index, starts, rows })
+    }
+
+    /// The next pairs of a streamed row and a held row, from the `done`th match of `row` on, and at most `most` for each row.
+    fn pairs(&self, groups: &[u32], most: usize, (row, done): &mut (usize, usize)) -> (Vec<u32>, Vec<u32>) {
+        if self.is_unique {
+            *row = groups.len();
+            let found = BooleanBuffer::collect_bool(groups.len(), |row| groups[row] != NO_ROW);
+            let rows: Vec<u32> = if found.count_set_bits() == groups.len() {
+                (0..groups.len() as u32).collect()
+            } else {
+                found.set_indices_u32().collect()
+            };
+            let held_rows = rows.iter().map(|&row| self.rows[groups[row as usize] as usize]).collect();
+            return (rows, held_rows);
+        }
+        let (mut rows, mut held_rows) = (Vec::new(), Vec::new());
+        while *row < groups.len() && rows.len() < BATCH_ROWS {
+            let all = self.rows_of(groups[*row]);
+            let end = all.len().min(most).min(*done + BATCH_ROWS);
+            rows.extend(std::iter::repeat_n(*row as u32, end - *done));
+            held_rows.extend(&all[*done..end]);
+            (*row, *done) = if end == all.len().min(most) { (*row + 1, 0) } else { (*row, end) };
+        }
+        (rows, held_rows)
     }
 
     fn rows_of(&self, group: u32) -> &[u32] {
@@ -116,7 +143,10 @@ impl Executor<'_> {
 
 impl Probe<'_> {
     fn pair(&self, batch: &Batch, rows: &[u32], held_rows: &[u32], columns: &ColumnSet) -> Batch {
-        let mut paired = batch.only(|id| columns.contains(&id)).take(rows);
+        let is_whole =
+            rows.len() == batch.rows && (0..).zip(rows).fold(true, |same, (place, &row)| same & (place == row));
+        let own = batch.only(|id| columns.contains(&id));
+        let mut paired = if is_whole { own } else { own.take(rows) };
         paired.columns.extend(self.held.batch.only(|id| columns.contains(&id)).take(held_rows).columns);
         paired
     }
@@ -130,30 +160,24 @@ impl Probe<'_> {
         let groups = self.held.index.find(&keys, batch.rows);
         let gives_pairs = !matches!(self.kind, JoinKind::Semi | JoinKind::Mark { .. });
         let most = if gives_pairs || self.residual.is_some() || self.test.is_some() { usize::MAX } else { 1 };
-        self.pairs_seen += groups.iter().map(|&group| self.held.rows_of(group).len().min(most) as u64).sum::<u64>();
+        if !self.held.is_unique {
+            self.pairs_seen += groups.iter().map(|&group| self.held.rows_of(group).len().min(most) as u64).sum::<u64>();
+        }
         if self.pairs_seen > MOST_PAIRS {
             return Err(Error::limit("500,000,000 pairs of rows in one join"));
         }
         let (mut matched, mut unknown) = (vec![false; batch.rows], vec![false; batch.rows]);
-        let (mut row, mut done) = (0, 0);
-        while row < batch.rows {
-            let (mut rows, mut held_rows) = (Vec::new(), Vec::new());
-            while row < batch.rows && rows.len() < BATCH_ROWS {
-                let all = self.held.rows_of(groups[row]);
-                let end = all.len().min(most).min(done + BATCH_ROWS);
-                all[done..end].iter().for_each(|&held| {
-                    rows.push(row as u32);
-                    held_rows.push(held);
-                });
-                (row, done) = if end == all.len().min(most) { (row + 1, 0) } else { (row, end) };
-            }
+        let mut next = (0, 0);
+        while next.0 < batch.rows {
+            let (mut rows, mut held_rows) = self.held.pairs(&groups, most, &mut next);
             for (condition, is_test) in [(self.residual.as_ref(), false), (self.test, true)] {
                 let Some(condition) = condition else { continue };
                 let holds = self.evaluate(condition, batch, &rows, &held_rows)?;
                 (!&holds.valid()).set_indices().for_each(|pair| unknown[rows[pair] as usize] |= is_test);
                 (rows, held_rows) = holds.truths().set_indices().map(|pair| (rows[pair], held_rows[pair])).unzip();
             }
-            for (&row, &held) in rows.iter().zip(&held_rows) {
+            let tracks_matches = *self.kind != JoinKind::Inner;
+            for (&row, &held) in rows.iter().zip(&held_rows).take_while(|_| tracks_matches) {
                 self.held.matched[held as usize] = true;
                 if std::mem::replace(&mut matched[row as usize], true) && matches!(self.kind, JoinKind::Single) {
                     return Err(self.too_many_rows.clone());
@@ -167,21 +191,24 @@ impl Probe<'_> {
             let held_has_null = self.held.rows.len() < self.held.batch.rows;
             unknown = (0..batch.rows).map(|row| held_has_null || keys[0].is_null(row)).collect();
         }
-        self.finish(batch, matched.into_iter().collect(), unknown.into_iter().collect(), sink)
+        if matches!(self.kind, JoinKind::Inner | JoinKind::Right) {
+            return Ok(Flow::More);
+        }
+        let bits = |flags: Vec<bool>| BooleanBuffer::collect_bool(flags.len(), |row| flags[row]);
+        self.finish(batch, bits(matched), bits(unknown), sink)
     }
 
     /// Sends what depends on whether each streamed row had a match.
     fn finish(&self, batch: &Batch, matched: BooleanBuffer, unknown: BooleanBuffer, sink: Sink) -> Result<Flow> {
         let mut own = batch.only(|id| self.wanted.contains(&id));
         match self.kind {
-            JoinKind::Inner | JoinKind::Right => Ok(Flow::More),
             JoinKind::Semi => sink(own.filter(&matched)),
             JoinKind::Mark { output, .. } => {
                 let known = &matched | &!&unknown;
                 own.add(*output, Column::from_bits(matched, Some(known.into())));
                 sink(own)
             }
-            JoinKind::Left | JoinKind::Full | JoinKind::Single => {
+            _ => {
                 let rows: Vec<u32> = (!&matched).set_indices_u32().collect();
                 sink(self.pair(batch, &rows, &vec![NO_ROW; rows.len()], self.wanted))
             }

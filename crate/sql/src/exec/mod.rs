@@ -72,6 +72,7 @@ impl<'a> Executor<'a> {
         let is_wanted = |id| wanted.contains(&id);
         let needed = || wanted_for(wanted, plan.expressions());
         match plan {
+            _ if self.statement.inputs.reads_no_rows => Ok(Flow::More),
             Plan::Scan { index, .. } => self.scan(&self.statement.scans[*index], wanted, sink),
             Plan::Values(batch) => send_in_batches(&batch.only(is_wanted), sink),
             Plan::Filter { input, conditions } => {

@@ -61,7 +61,11 @@ impl<'a> Cursor<'a> {
 
     /// Whether these words, separated by spaces, come next.
     pub fn sees(&self, words: &str) -> bool {
-        words.split(' ').enumerate().all(|(index, word)| is(&self.parser.peek_nth_token_ref(index).token, word))
+        words.split(' ').enumerate().all(|(index, word)| self.sees_at(index, word))
+    }
+
+    pub fn sees_at(&self, ahead: usize, word: &str) -> bool {
+        is(&self.parser.peek_nth_token_ref(ahead).token, word)
     }
 
     /// Takes the words if they come next.

@@ -4,6 +4,7 @@ mod condition_range;
 mod cursor;
 mod expanded;
 pub mod prefix;
+mod quoting;
 
 pub use cursor::{Cursor, Name};
 pub use expanded::Expanded;
@@ -12,6 +13,16 @@ use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Whitespace};
 
 use crate::dialect::Dialect;
+
+/// Turns features of `sqlparser` on, inside an implementation of its `Dialect`.
+macro_rules! supports {
+    ($($feature:ident),*) => {$(
+        fn $feature(&self) -> bool {
+            true
+        }
+    )*};
+}
+pub(crate) use supports;
 
 /// A syntax tree is dropped by recursion, and a long chain of operators makes it deep.
 const MOST_OPERATORS_IN_A_ROW: usize = 10_000;
@@ -62,7 +73,9 @@ pub fn find_outside_brackets(tokens: &[TokenWithSpan], phrases: &[&str]) -> usiz
     let mut depth = 0;
     let ends = |&index: &usize| {
         let found = depth == 0 && phrases.iter().any(|phrase| starts_with(&tokens[index..], phrase));
-        depth += i32::from(tokens[index].token == Token::LParen) - i32::from(tokens[index].token == Token::RParen);
+        let token = &tokens[index].token;
+        depth += i32::from(matches!(token, Token::LParen | Token::LBracket))
+            - i32::from(matches!(token, Token::RParen | Token::RBracket));
         found || depth < 0
     };
     (0..tokens.len()).find(ends).unwrap_or(tokens.len())
@@ -121,6 +134,16 @@ impl<'a> Tokens<'a> {
             word.keyword = Keyword::NoKeyword;
         }
         self.tokens.push(TokenWithSpan::new(token, span_of(range)));
+    }
+
+    /// The `>>` that ends `array<array<int>>` is two brackets.
+    pub fn split_closing_angles(&mut self) {
+        let split = |it: TokenWithSpan| {
+            let angle = |at: usize| TokenWithSpan::new(Token::Gt, span_of(Range::new(at, at + 1)));
+            let start = range_of(it.span).start;
+            if it.token == Token::ShiftRight { [Some(angle(start)), Some(angle(start + 1))] } else { [Some(it), None] }
+        };
+        self.tokens = std::mem::take(&mut self.tokens).into_iter().flat_map(split).flatten().collect();
     }
 
     fn check_chains(&self) -> Result<()> {

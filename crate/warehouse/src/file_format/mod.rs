@@ -48,7 +48,7 @@ impl FileKind {
         matches!(self, Self::Text | Self::QuotedCsv)
     }
 
-    pub(crate) fn finds_columns_by_name(self) -> bool {
+    pub fn finds_columns_by_name(self) -> bool {
         matches!(self, Self::Parquet | Self::Avro)
     }
 }

@@ -24,6 +24,8 @@ pub struct HiveTable {
     pub comments: BTreeMap<String, String>,
     /// Microseconds since 1970.
     pub created: i64,
+    /// How many writes have named their files after it.
+    pub commits: u32,
 }
 
 /// How files are laid out and read. A partition keeps the one that its table had when the partition was made.
@@ -61,6 +63,7 @@ impl HiveTable {
             properties: BTreeMap::new(),
             comments: BTreeMap::new(),
             created,
+            commits: 0,
         }
     }
 
@@ -80,6 +83,14 @@ impl HiveTable {
     pub fn bucket_key(&self) -> Vec<String> {
         let columns = self.bucketing().into_iter().flat_map(|bucketing| &bucketing.columns);
         columns.map(|&index| self.stored_fields()[index].name.clone()).collect()
+    }
+
+    /// Such as `id` and `name DESC`.
+    pub fn sort_keys(&self) -> Vec<String> {
+        let sort_key = |&(index, order): &(usize, SortOrder)| {
+            format!("{}{}", self.stored_fields()[index].name, if order.descending { " DESC" } else { "" })
+        };
+        self.bucketing().into_iter().flat_map(|bucketing| &bucketing.sorted_by).map(sort_key).collect()
     }
 
     /// A table without the property is of version 1.
@@ -153,6 +164,23 @@ impl HiveTable {
         self.all_partitions().map(|it| Listing { dir: self.dir(&it), folder: storage.folder(&it.location) })
     }
 
+    /// A managed table that lies in the folder `from` takes its files along to `to`. False if `to` is taken.
+    pub fn move_folder(&mut self, from: &str, to: &str, storage: &mut Storage) -> bool {
+        if self.kind != TableKind::Managed || &*self.location != from {
+            return true;
+        } else if !storage.tree(to).is_empty() {
+            return false;
+        }
+        storage.move_tree(from, to);
+        self.update_partitions(|partition| {
+            if let Some(inner) = partition.location.strip_prefix(from).filter(|inner| inner.starts_with('/')) {
+                partition.location = format!("{to}{inner}").into();
+            }
+        });
+        self.location = to.into();
+        true
+    }
+
     pub(super) fn partition_in(&self, dir: &str) -> Partition {
         let elsewhere = || self.partitions.values().find(|partition| &*self.dir(partition) == dir);
         self.partitions.get(dir).or_else(elsewhere).cloned().unwrap_or_else(|| self.root())
@@ -172,9 +200,6 @@ impl HiveTable {
     }
 
     pub(super) fn info(&self) -> TableInfo {
-        let sort_key = |&(index, order): &(usize, SortOrder)| {
-            format!("{}{}", self.stored_fields()[index].name, if order.descending { " DESC" } else { "" })
-        };
         let kind = self.descriptor.shape.format.kind;
         TableInfo {
             kind: self.kind,
@@ -183,7 +208,7 @@ impl HiveTable {
                 columns: self.bucket_key(),
                 buckets: bucketing.count,
                 scheme: self.scheme(),
-                sorted_by: bucketing.sorted_by.iter().map(sort_key).collect(),
+                sorted_by: self.sort_keys(),
             }),
             format: kind.name().into(),
             location: self.location.to_string(),
@@ -198,6 +223,7 @@ impl HiveTable {
         let step = |(key, value): (&Field, &String)| PartitionStep {
             column: key.name.clone(),
             value: Some(value.clone()).filter(|value| value != hive_path::DEFAULT_PARTITION),
+            transform: None,
             folder: hive_path::spell([(key.name.as_str(), value.as_str())]),
         };
         let steps = |scheme| {

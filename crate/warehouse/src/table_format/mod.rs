@@ -3,6 +3,7 @@
 //! [`Table`] is what every format has to say for itself, so that a table can be listed, drawn and explained.
 
 pub mod hive;
+pub mod iceberg;
 
 use std::sync::Arc;
 
@@ -14,12 +15,13 @@ use crate::{DataFile, FileRows, Folder, Relation, Storage};
 #[derive(Clone)]
 pub enum Table {
     Hive(Arc<hive::HiveTable>),
+    Iceberg(Arc<iceberg::IcebergTable>),
 }
 
 /// A table's files in one of its folders.
 #[derive(Clone)]
 pub struct Listing {
-    /// Relative to the table's root.
+    /// Relative to the table's root, or in Iceberg to its `data/`.
     pub dir: Arc<str>,
     pub folder: Folder,
 }
@@ -29,6 +31,7 @@ impl Table {
     pub fn fields(&self) -> Vec<Field> {
         match self {
             Self::Hive(table) => table.fields().cloned().collect(),
+            Self::Iceberg(table) => table.fields().to_vec(),
         }
     }
 
@@ -36,6 +39,7 @@ impl Table {
     pub fn listing(&self, storage: &Storage) -> Vec<Listing> {
         match self {
             Self::Hive(table) => table.listing(storage).collect(),
+            Self::Iceberg(table) => table.listing().collect(),
         }
     }
 
@@ -43,11 +47,13 @@ impl Table {
     pub fn info(&self, storage: &Storage) -> TableInfo {
         let mut info = match self {
             Self::Hive(table) => table.info(),
+            Self::Iceberg(table) => table.info(),
         };
         for Listing { folder, .. } in self.listing(storage) {
             info.file_count += folder.file_count();
             info.rows += folder.rows();
             info.bytes += folder.bytes();
+            info.exact_bytes &= !folder.has_estimates();
         }
         info
     }
@@ -56,6 +62,7 @@ impl Table {
     pub fn read(&self, dir: &str, file: &DataFile) -> Result<FileRows> {
         match self {
             Self::Hive(table) => table.read(&table.partition_in(dir), file),
+            Self::Iceberg(table) => table.read(file),
         }
     }
 
@@ -63,12 +70,15 @@ impl Table {
     pub fn row_path(&self, dir: &str, file: &DataFile, row: &[Value]) -> RowPath {
         match self {
             Self::Hive(table) => table.row_path(dir, file, row),
+            Self::Iceberg(table) => table.row_path(dir, file, row),
         }
     }
 
     pub(crate) fn delete_files(&self, storage: &mut Storage) {
         match self {
             Self::Hive(table) => table.delete_files(storage),
+            // Its files are in its manifests, and go with it.
+            Self::Iceberg(_) => {}
         }
     }
 }
@@ -76,5 +86,11 @@ impl Table {
 impl From<hive::HiveTable> for Relation {
     fn from(table: hive::HiveTable) -> Self {
         Self::Table(Table::Hive(Arc::new(table)))
+    }
+}
+
+impl From<iceberg::IcebergTable> for Relation {
+    fn from(table: iceberg::IcebergTable) -> Self {
+        Self::Table(Table::Iceberg(Arc::new(table)))
     }
 }

@@ -8,17 +8,17 @@ use arrow_buffer::BooleanBuffer;
 use partlab_columns::{Column, DataType, Value};
 use partlab_expr::{Batch, ColumnId, Comparison, Expr, Op};
 use partlab_layout::hash;
-use partlab_report::{Effect, FileState, Reason, Result, Verdict};
+use partlab_report::{FileState, Reason, Result};
 use partlab_warehouse::table_format::hive::HiveTable;
 
 use super::key_value;
+use crate::connector::domains::Domains;
 use crate::connector::{FolderChoice, Scan, Selection};
 use crate::dialect::hive::Settings;
-use crate::plan::Condition;
 use crate::statement::Statement;
 
 /// What is left of a condition once other columns are unknown. Absent if it could hold in any folder.
-fn on_keys(condition: &Expr, keys: &[ColumnId]) -> Option<Expr> {
+pub fn on_keys(condition: &Expr, keys: &[ColumnId]) -> Option<Expr> {
     let parts = || condition.args().iter().map(|part| on_keys(part, keys));
     match condition.op() {
         _ if condition.uses_only(|id| keys.contains(&id)) && !condition.is_volatile() => Some(condition.clone()),
@@ -98,47 +98,32 @@ pub fn prune(table: &HiveTable, scan: &Scan, statement: &Statement) -> Result<Se
         .listing(&statement.warehouse().storage)
         .zip(&opened)
         .map(|(listing, read)| FolderChoice::new(listing, read));
-    let mut selection = Selection {
-        folders: folders.collect(),
-        partitioned: table.is_partitioned(),
-        exact_bytes: table.descriptor.shape.format.kind.is_text(),
-        ..Selection::default()
-    };
+    let mut selection =
+        Selection { folders: folders.collect(), partitioned: table.is_partitioned(), ..Selection::default() };
     let bucket_key =
         table.bucketing().map_or_else(Vec::new, |it| it.columns.iter().map(|&index| scan.columns[index]).collect());
     for (index, (condition, test)) in scan.conditions.iter().zip(&tests).enumerate() {
-        let Condition { expr, text, range } = condition.clone();
+        let expr = &condition.expr;
         let names = |columns: &[ColumnId]| !expr.uses_only(|id| !columns.contains(&id));
-        let (effect, reason) = match test {
+        let reason = match test {
             Some(test) => {
-                let (kept, of) = (keys.passing(test)?.count_set_bits(), opened.len());
-                if *test == expr && (&opened & &!&expr.evaluate(&keys.read)?.truths()).count_set_bits() == 0 {
+                if test == expr && (&opened & &!&expr.evaluate(&keys.read)?.truths()).count_set_bits() == 0 {
                     selection.settled.push(index);
                 }
-                (
-                    if kept < of { Effect::SkipsPartitions } else { Effect::ReadsAll },
-                    Reason::PartitionFilter { kept, of },
-                )
+                Reason::PartitionFilter { kept: keys.passing(test)?.count_set_bits(), of: opened.len() }
             }
-            None if expr.is_volatile() => (Effect::FiltersRows, Reason::NotDeterministic),
-            None if names(ids) => (Effect::FiltersRows, Reason::DependsOnOtherColumn),
-            None if names(&bucket_key) => match skip_buckets(table, &expr, &bucket_key, settings, &mut selection) {
-                Some(reason) => (Effect::SkipsFiles, reason),
-                None => (Effect::FiltersRows, Reason::BucketFilterUnused),
-            },
-            None => (Effect::FiltersRows, Reason::NotOnPartitionKey),
+            None if expr.is_volatile() => Reason::NotDeterministic,
+            None if names(ids) => Reason::DependsOnOtherColumn,
+            None if names(&bucket_key) => {
+                skip_buckets(table, expr, &bucket_key, settings, &mut selection).unwrap_or(Reason::BucketFilterUnused)
+            }
+            None => Reason::NotOnPartitionKey,
         };
-        selection.verdicts.extend((!text.is_empty()).then_some(Verdict { text, range, effect, reason }));
+        selection.judge(condition, reason);
     }
     if table.is_partitioned() && tests.iter().flatten().all(|test| test.as_literal() == Some(&true.into())) {
         settings.allow_unfiltered_scan(&scan.alias, &scan.table.table)?;
-        let text = table.partition_keys.iter().map(|key| &*key.name).collect::<Vec<_>>().join(", ");
-        selection.verdicts.push(Verdict {
-            text,
-            range: None,
-            effect: Effect::ReadsAll,
-            reason: Reason::NoPartitionFilter,
-        });
+        selection.judge_unfiltered(table.partition_keys.iter().map(|key| key.name.clone()));
     }
     Ok(selection)
 }
@@ -152,15 +137,13 @@ fn skip_buckets(
     selection: &mut Selection,
 ) -> Option<Reason> {
     let (&[key], true) = (key, settings.on_tez() && settings.flag("hive.tez.bucket.pruning")) else { return None };
-    let (bucketing, values) = (table.bucketing()?, condition.allowed_values(key)?);
+    let (bucketing, values) = (table.bucketing()?, Domains::of(condition, &|_| false).columns.get(&key)?.points()?);
     let data_type: &DataType = &table.stored_fields()[bucketing.columns[0]].data_type;
     let hashes =
         hash::hash_rows(table.scheme(), &[(&Column::from_values(data_type, values.clone()), data_type)], values.len());
     let buckets: std::collections::BTreeSet<_> =
         hashes.into_iter().map(|it| hash::bucket(table.scheme(), it, bucketing.count)).collect();
-    let files = selection.folders.iter_mut().flat_map(|folder| &mut folder.files);
-    files
-        .filter(|it| it.file.bucket.is_some_and(|bucket| !buckets.contains(&bucket)))
-        .for_each(|it| it.state = FileState::SkippedByBucket);
+    selection
+        .skip_unless(FileState::SkippedByBucket, |file| file.bucket.is_none_or(|bucket| buckets.contains(&bucket)));
     Some(Reason::BucketFilter { kept: buckets.len(), of: bucketing.count })
 }

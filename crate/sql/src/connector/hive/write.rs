@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use partlab_columns::{Column, DataType, Field, Value, decimal, spell};
-use partlab_expr::Expr;
 use partlab_expr::hive::{bucket_of, failed};
+use partlab_expr::{ColumnId, Expr};
 use partlab_report::{Error, NoticeReason, Result, Write};
 use partlab_warehouse::table_format::hive::HiveTable;
 use partlab_warehouse::{DataFile, Distributor, Folder, Shape, TableName};
 
+use crate::connector::Routing;
 use crate::dialect::hive::{Settings, constant_decimal_type};
-use crate::exec::{Flow, check_held};
 use crate::plan::Plan;
 use crate::statement::{Destination, Statement};
 
@@ -46,18 +46,15 @@ pub fn lay_out(
 ) -> Result<NewFiles> {
     let table = &target.table;
     let key_types: Vec<_> = dynamic.iter().map(|key| key.data_type.clone()).collect();
-    let (plan, ids) = statement.extend(plan, [stored, dynamic].concat());
-    let bucket = table.bucketing().map(|bucketing| {
-        bucket_of(
-            table.scheme(),
-            bucketing.columns.iter().map(|&index| statement.column(ids[index])).collect(),
-            bucketing.count,
-        )
+    let (plan, stored) = statement.extend(plan, stored);
+    let bucket = table.bucketing().map(|it| {
+        bucket_of(table.scheme(), it.columns.iter().map(|&at| statement.column(stored[at])).collect(), it.count)
     });
+    let routing = Routing { stored, key: dynamic, bucket };
     let plan = statement.prepare(plan, Destination::Table)?;
-    let shape = written_shape(table, &plan, &ids);
+    let shape = written_shape(table, &plan, &routing.stored);
     let session = statement.session().clone();
-    let (settings, shuffles) = (Settings::new(&session), bucket.is_some() || plan.shuffles());
+    let (settings, shuffles) = (Settings::new(&session), routing.bucket.is_some() || plan.shuffles());
     settings.allow_write(table, &plan)?;
     let has_input =
         statement.scans.is_empty() || statement.scans.iter().any(|scan| scan.selection.borrow().has_files());
@@ -74,19 +71,7 @@ pub fn lay_out(
             .map(|(value, of)| folder_value(value, of).unwrap_or_else(|| default_name.into()));
         Ok(target.static_values.iter().cloned().chain(values).collect())
     };
-    let mut rows = 0;
-    statement.stream(&plan, &ids, &mut |batch| {
-        rows += batch.rows;
-        check_held(rows, ids.len())?;
-        let mut columns: Vec<_> = ids.iter().map(|&id| batch.column(id).clone()).collect();
-        let key = columns.split_off(table.stored_fields().len());
-        let buckets = bucket.as_ref().map(|bucket| bucket.evaluate(&batch)).transpose()?;
-        let buckets = if let Some(Column::Int32(buckets)) = &buckets { Some(&buckets.values()[..]) } else { None };
-        if batch.rows > 0 {
-            distributor.push(columns, &key, buckets, name)?;
-        }
-        Ok(Flow::More)
-    })?;
+    statement.distribute(&plan, &routing, &mut distributor, &name)?;
     if !key_types.is_empty() {
         check_partition_count(distributor.partition_count(), settings)?;
     }
@@ -107,14 +92,14 @@ pub fn lay_out(
         let named = (0..)
             .zip(&names)
             .zip(files.by_ref())
-            .map(|((number, name), file)| file.named(name.clone(), bucket.as_ref().map(|_| number)));
+            .map(|((number, name), file)| file.named(name.clone(), table.bucketing().map(|_| number)));
         (values, named.filter(|file| keeps_empty || file.rows > 0 || file.bytes > 0 && has_input).collect())
     };
     Ok(laid.partitions.into_iter().map(files_of).collect())
 }
 
 /// In a text file, a constant decimal has only the digits that it needs.
-fn written_shape(table: &HiveTable, plan: &Plan, ids: &[partlab_expr::ColumnId]) -> Arc<Shape> {
+fn written_shape(table: &HiveTable, plan: &Plan, ids: &[ColumnId]) -> Arc<Shape> {
     let shape = &table.descriptor.shape;
     let field = |(field, &id): (&Field, _)| {
         Field::new(&field.name, constant_decimal_type(plan, id).unwrap_or(field.data_type.clone()))
@@ -123,7 +108,7 @@ fn written_shape(table: &HiveTable, plan: &Plan, ids: &[partlab_expr::ColumnId])
     if fields == shape.fields || !shape.format.kind.is_text() {
         shape.clone()
     } else {
-        Arc::new(Shape { fields, format: shape.format.clone() })
+        Arc::new(Shape::new(fields, shape.format.clone()))
     }
 }
 
@@ -169,6 +154,7 @@ pub fn commit(statement: &mut Statement, Target { name, overwrites, table, .. }:
     let mut write = Write { table: statement.dialect.table_name(&name), ..Write::default() };
     let warehouse = statement.warehouse_mut();
     let known = table.partitions.len();
+    table.commits += 1;
     for (values, files) in new_files {
         let before = table.partitions.len();
         let location = table.ensure_partition(&values, None).location;

@@ -7,7 +7,8 @@ use partlab_report::{Error, ObjectKind, Result, Summary, TableKind};
 use partlab_warehouse::Shape;
 use partlab_warehouse::table_format::hive::{Descriptor, HiveTable};
 
-use super::create::{self, Clustering, ColumnDefinition};
+use super::clauses::{Clustering, ColumnDefinition, column_definition};
+use super::create;
 use super::partition_spec::PartitionSpec;
 use super::target::Named;
 use super::wording::{coded, in_ddl_task};
@@ -88,29 +89,17 @@ fn rename(statement: &mut Statement, old: &Named, new: &Named, table: &mut HiveT
         [old, new].map(|named| named.home(statement).map(|home| format!("{}/{}", home.location, named.name.table)));
     let (from, to, warehouse) = (from?, to?, statement.warehouse_mut());
     warehouse.remove(&old.name);
-    if table.kind == TableKind::Managed && *table.location == from {
-        if !warehouse.storage.tree(&to).is_empty() {
-            return Err(in_ddl_task(format_args!(
-                "Unable to alter table. New location for this table {} already exists : {}",
-                new.qualified(),
-                location::uri(&to)
-            )));
-        }
-        warehouse.storage.move_tree(&from, &to);
-        table.update_partitions(|partition| {
-            if let Some(inner) = partition.location.strip_prefix(&from).filter(|inner| inner.starts_with('/')) {
-                partition.location = format!("{to}{inner}").into();
-            }
-        });
-        table.location = to.into();
+    if table.move_folder(&from, &to, &mut warehouse.storage) {
+        return Ok(());
     }
-    Ok(())
+    let problem = format!("New location for this table {} already exists : {}", new.qualified(), location::uri(&to));
+    Err(in_ddl_task(format_args!("Unable to alter table. {problem}")))
 }
 
 /// Changes how later writes lay rows out, or how the files are read. Partitions keep their columns unless it cascades.
 fn redefine(statement: &Statement, cursor: &mut Cursor, named: &Named, table: &mut HiveTable) -> Result<()> {
     let Descriptor { shape, mut bucketing } = (*table.descriptor).clone();
-    let Shape { mut fields, mut format } = (*shape).clone();
+    let Shape { mut fields, mut format, .. } = (*shape).clone();
     let forms = [
         "ADD COLUMNS",
         "REPLACE COLUMNS",
@@ -142,7 +131,7 @@ fn redefine(statement: &Statement, cursor: &mut Cursor, named: &Named, table: &m
     serde::apply_table_properties(&mut format, &table.properties)?;
     let cascades = cursor.eat_any(&["CASCADE", "RESTRICT"]) == Some("CASCADE");
     let properties = table.properties.clone();
-    table.descriptor = Arc::new(Descriptor { shape: Arc::new(Shape { fields: fields.clone(), format }), bucketing });
+    table.descriptor = Arc::new(Descriptor { shape: Arc::new(Shape::new(fields.clone(), format)), bucketing });
     table.update_partitions(|partition| {
         let mut own = (*partition.descriptor.shape).clone();
         own.fields = if cascades { fields.clone() } else { own.fields };
@@ -180,13 +169,13 @@ fn unset_properties(cursor: &mut Cursor, named: &Named, table: &mut HiveTable) -
 fn change_columns(cursor: &mut Cursor, form: &str, table: &mut HiveTable) -> Result<Vec<Field>> {
     let old = table.stored_fields().to_vec();
     let (replaced, new) = match form {
-        "ADD COLUMNS" => (old.len()..old.len(), cursor.bracketed(create::column_definition)?),
-        "REPLACE COLUMNS" => (0..old.len(), cursor.bracketed(create::column_definition)?),
+        "ADD COLUMNS" => (old.len()..old.len(), cursor.bracketed(column_definition)?),
+        "REPLACE COLUMNS" => (0..old.len(), cursor.bracketed(column_definition)?),
         _ => {
             let name = cursor.name("column name")?;
             let missing = || in_ddl_task(format_args!("Invalid column reference {}", name.text)).at(name.range);
             let place = old.iter().position(|field| field.name == name.text).ok_or_else(missing)?;
-            (place..place + 1, vec![create::column_definition(cursor)?])
+            (place..place + 1, vec![column_definition(cursor)?])
         }
     };
     let bucket_columns = table

@@ -99,6 +99,7 @@ pub fn run(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
                 details(&mut rows, &named, table, partition, &statement.warehouse().storage);
             }
         }
+        (Relation::Table(other), None, _) => rows.columns(&other.fields(), |_| None),
         (Relation::View(view), None, _) => {
             rows.columns(&view.fields, |_| None);
             if detail.is_some() {

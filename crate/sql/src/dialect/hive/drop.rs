@@ -5,6 +5,7 @@ use partlab_warehouse::Relation;
 
 use super::target::{self, Named};
 use super::wording::in_ddl_task;
+use crate::lookup::check_writable;
 use crate::statement::Statement;
 use crate::syntax::Cursor;
 
@@ -29,7 +30,7 @@ fn relation(statement: &mut Statement, cursor: &mut Cursor, object: ObjectKind, 
         (Some(Relation::Table(_)), ObjectKind::View) => "Cannot drop a base table with DROP VIEW",
         (None, _) => return statement.conclude(Summary::Unchanged, None),
         (Some(relation), _) => {
-            target::check_writable(&named.name.schema).map_err(|error| error.at(named.range()))?;
+            check_writable(&named.name.schema).map_err(|error| error.at(named.range()))?;
             if let Relation::Table(table) = relation {
                 let info = table.info(&statement.warehouse().storage);
                 if info.kind == TableKind::External && info.file_count > 0 {
@@ -51,7 +52,7 @@ fn database(statement: &mut Statement, cursor: &mut Cursor, quietly: bool) -> Re
         Err(_) if quietly => return statement.conclude(Summary::Unchanged, None),
         found => found?,
     };
-    target::check_writable(&name)?;
+    check_writable(&name)?;
     if written.text == "default" {
         return Err(in_ddl_task("MetaException(message:Can not drop default database in catalog hive)"));
     } else if !cascades && !schema.relations.is_empty() {

@@ -7,7 +7,7 @@ use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
-use crate::syntax::{Tokens, find_outside_brackets, is, prefix, range_of, span_of, starts_with};
+use crate::syntax::{Tokens, find_outside_brackets, is, prefix, range_of, span_of, starts_with, supports};
 
 #[rustfmt::skip]
 pub const KEYWORDS: &[Keyword] = {
@@ -45,14 +45,6 @@ pub fn is_reserved(word: &str) -> bool {
 
 #[derive(Debug)]
 pub struct Grammar;
-
-macro_rules! supports {
-    ($($feature:ident),*) => {$(
-        fn $feature(&self) -> bool {
-            true
-        }
-    )*};
-}
 
 impl Dialect for Grammar {
     supports!(
@@ -144,16 +136,11 @@ pub fn adjust(all: &mut Tokens) -> Result<()> {
             }
             (_, Token::Number(..)) if written.starts_with('.') => tokens.push(TokenWithSpan::new(Token::Period, span)),
             (_, Token::Number(..)) => tokens.push(TokenWithSpan::new(Token::Number(written.into(), false), span)),
-            // The end of `array<array<int>>`.
-            (_, Token::ShiftRight) => {
-                tokens.extend([0, 1].map(|at| {
-                    TokenWithSpan::new(Token::Gt, span_of(Range::new(range.start + at, range.start + at + 1)))
-                }));
-            }
             (_, token) => tokens.push(TokenWithSpan::new(token, span)),
         }
     }
     all.tokens = tokens;
+    all.split_closing_angles();
     refuse_what_is_not_simulated(&all.tokens)
 }
 

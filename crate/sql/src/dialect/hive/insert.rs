@@ -71,8 +71,12 @@ fn insert(
     if !["SELECT", "VALUES", "( SELECT", "( (", "FROM"].iter().any(|word| cursor.sees(word)) {
         return Err(cursor.unexpected("statement"));
     }
-    let target = target(statement, &named, spec.as_ref(), overwrites)?;
-    let bound = statement.bind(cursor.tokens, [shared, &cursor.rest()].concat())?;
+    // Hive looks for the sources, then the target, and only then for columns.
+    let bound = match statement.bind(cursor.tokens, [shared, &cursor.rest()].concat()) {
+        Err(error) if statement.done.missing.get().is_some() => return Err(error),
+        bound => bound,
+    };
+    let (target, bound) = (target(statement, &named, spec.as_ref(), overwrites)?, bound?);
     if keeps_existing && target.table.partitions.contains_key(&target.table.partition_name(&target.static_values)) {
         statement.scans.clear();
         return Ok(None);

@@ -143,7 +143,7 @@ fn insert_rows(statement: &mut Statement, target: &Target, files: &[DataFile]) -
         table.stored_fields().iter().chain(&table.partition_keys[target.static_values.len()..]).cloned().collect();
     let mut format: FileFormat = table.descriptor.shape.format.clone();
     format.properties.retain(|name, _| !table.properties.contains_key(name));
-    let shape = Arc::new(Shape { fields, format });
+    let shape = Arc::new(Shape::new(fields, format));
     let read = files.iter().map(|file| file.read(&shape)).collect::<Result<Vec<_>>>()?;
     let (mut rows, mut values) = (Batch::new(read.iter().map(|it| it.len()).sum()), Vec::new());
     for (index, Field { data_type, .. }) in shape.fields.iter().enumerate() {

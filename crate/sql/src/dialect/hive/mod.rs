@@ -1,6 +1,7 @@
 //! Hive 3.1 on MapReduce, without transactions.
 
 mod alter;
+mod clauses;
 mod create;
 mod describe;
 mod drop;
@@ -30,10 +31,11 @@ use sqlparser::tokenizer::TokenWithSpan;
 pub use wording::near_token;
 
 use super::{Dialect, Fault, METASTORE, QueryRules};
-use crate::bind::Output;
+use crate::bind::{Clause, Output};
 use crate::connector::Connector;
 use crate::connector::hive::{HiveFolders, bucket_join, write};
 use crate::plan::Plan;
+use crate::sketch::Sketch;
 use crate::state::Session;
 use crate::statement::Statement;
 use crate::syntax::{Cursor, Expanded, Name, Tokens, whole_range};
@@ -136,6 +138,8 @@ impl Dialect for Hive {
             having_sees_aliases: true,
             subquery_needs_alias: true,
             values_anywhere: false,
+            join_needs_condition: false,
+            orders_aggregates: false,
             free_grouping: false,
             grouping_id: Some("grouping__id"),
             qualifies_headings: flag("hive.resultset.use.unique.column.names"),
@@ -189,7 +193,7 @@ impl Dialect for Hive {
         if unit == "week" { "weekofyear".into() } else { unit }
     }
 
-    fn condition(&self, value: Expr, env: &Env) -> Result<Expr> {
+    fn condition(&self, value: Expr, _: Clause, env: &Env) -> Result<Expr> {
         env.cast(value, &DataType::Boolean)
     }
 
@@ -224,7 +228,7 @@ impl Dialect for Hive {
         format!("{}.{}", name.schema.schema, name.table)
     }
 
-    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, _source: &str) -> Result<TableName> {
+    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, _statement: &Statement) -> Result<TableName> {
         // `db.t` in one pair of backticks names the same table as without them.
         match (&parts.iter().flat_map(|part| part.text.split('.')).collect::<Vec<_>>()[..], current) {
             ([table], Some(schema)) => Ok(schema.table(table)),
@@ -238,8 +242,19 @@ impl Dialect for Hive {
     }
 
     fn connect(&self, table: &Table) -> Result<Box<dyn Connector>> {
-        let Table::Hive(table) = table;
+        let Table::Hive(table) = table else { return Err(Error::not_simulated("Iceberg tables in Hive")) };
         Ok(Box::new(HiveFolders::new(table.clone())))
+    }
+
+    fn create_schema(&self, name: &SchemaName, _: bool, _: &str) -> String {
+        format!("CREATE DATABASE {}", self.quote(&name.schema))
+    }
+
+    fn create_table(&self, sketch: &Sketch, rows: &str) -> String {
+        let (stored, keys) = sketch.fields.split_at(sketch.fields.len() - sketch.partition_keys);
+        let keys =
+            if keys.is_empty() { String::new() } else { format!(" PARTITIONED BY ({})", sketch.columns(self, keys)) };
+        format!("CREATE TABLE {} ({}){keys}{}", sketch.written, sketch.columns(self, stored), sketch.insert(rows))
     }
 
     fn output_name(&self, position: usize) -> String {

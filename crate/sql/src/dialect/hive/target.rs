@@ -1,14 +1,15 @@
 //! The table or database that a statement names.
 
-use partlab_report::{Error, Range, Result, TableKind};
+use partlab_report::{Error, Range, Result};
 use partlab_warehouse::table_format::Table;
 use partlab_warehouse::table_format::hive::HiveTable;
 use partlab_warehouse::{Relation, Schema, SchemaName, TableName};
 
 use super::wording::coded;
+use crate::METASTORE;
+use crate::lookup::check_writable;
 use crate::statement::Statement;
 use crate::syntax::{Cursor, Name, whole_range};
-use crate::{METASTORE, SAMPLES, UPLOADS, suggest};
 
 pub struct Named {
     pub name: TableName,
@@ -18,10 +19,7 @@ pub struct Named {
 impl Named {
     pub fn read(statement: &Statement, cursor: &mut Cursor) -> Result<Self> {
         let parts = cursor.dotted_name("table name")?;
-        Ok(Self {
-            name: statement.dialect.resolve(&parts, statement.session().schema.as_ref(), statement.env.source)?,
-            parts,
-        })
+        Ok(Self { name: statement.dialect.resolve(&parts, statement.session().schema.as_ref(), statement)?, parts })
     }
 
     pub fn range(&self) -> Range {
@@ -37,10 +35,8 @@ impl Named {
         format!("{}.{}", self.name.schema.schema, self.name.table)
     }
 
-    /// Each kind of statement has its own words for a table that is missing.
     pub fn relation_or(&self, statement: &Statement, missing: Error) -> Result<Relation> {
-        let fix = || statement.table_fix(&self.name, &self.parts, std::iter::empty());
-        statement.warehouse().relation(&self.name).cloned().ok_or_else(|| missing.at(self.range()).with_fix(fix()))
+        statement.relation_or(&self.name, &self.parts, || missing)
     }
 
     pub fn relation(&self, statement: &Statement) -> Result<Relation> {
@@ -50,11 +46,8 @@ impl Named {
     /// A copy of the table to change, or `if_view`.
     pub fn writable(&self, relation: Relation, if_view: Error) -> Result<HiveTable> {
         match relation {
-            Relation::Table(Table::Hive(table)) if matches!(table.kind, TableKind::Managed | TableKind::External) => {
-                Ok((*table).clone())
-            }
-            Relation::Table(_) => Err(read_only(&self.name.schema)),
-            Relation::View(_) => Err(if_view),
+            Relation::Table(Table::Hive(table)) => check_writable(&self.name.schema).map(|()| (*table).clone()),
+            _ => Err(if_view),
         }
         .map_err(|error| error.at(self.range()))
     }
@@ -67,28 +60,11 @@ impl Named {
     }
 }
 
-fn read_only(schema: &SchemaName) -> Error {
-    Error::not_simulated(format_args!(
-        "changes to the built-in database {} (copy its table with CREATE TABLE … AS SELECT)",
-        schema.schema
-    ))
-}
-
-pub fn check_writable(schema: &SchemaName) -> Result<()> {
-    if [SAMPLES, UPLOADS].contains(&&*schema.schema) { Err(read_only(schema)) } else { Ok(()) }
-}
-
 pub fn schema(statement: &Statement, written: &Name) -> Result<(SchemaName, Schema)> {
-    let (name, schemas) = (SchemaName::new(METASTORE, &written.text), &statement.warehouse().schemas);
+    let name = SchemaName::new(METASTORE, &written.text);
+    let fixes = || statement.schema_fixes(&name, std::slice::from_ref(written));
     let missing = || {
-        let known = schemas.keys().filter(|it| it.catalog == METASTORE).map(|it| &*it.schema);
-        let fix = suggest::rename(&written.text, written.range, known, |it| statement.dialect.quote(it));
-        let create =
-            partlab_report::Fix::insert_above(&format!("CREATE DATABASE {}", statement.dialect.quote(&written.text)));
-        coded(10072, format_args!("Database does not exist: {}", written.text))
-            .at(written.range)
-            .with_fix(fix)
-            .with_fix(create)
+        coded(10072, format_args!("Database does not exist: {}", written.text)).at(written.range).with_fixes(fixes())
     };
-    Ok((name.clone(), schemas.get(&name).cloned().ok_or_else(missing)?))
+    Ok((name.clone(), statement.warehouse().schemas.get(&name).cloned().ok_or_else(missing)?))
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use partlab_columns::DataType;
 use partlab_expr::hive::{failed, line};
 use partlab_report::{Error, ErrorKind, Fix, Range};
+use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::Token;
 
 use crate::bind::Clause;
@@ -64,7 +65,10 @@ pub fn syntax_error(tokens: &Tokens, range: Range, wanted: Option<&str>) -> Erro
     let error =
         Error::new(ErrorKind::Syntax, format!("FAILED: ParseException line {} {message}", line(tokens.text, range)));
     let pointed = if range.is_empty() { tokens.range_at(index.saturating_sub(1)) } else { range };
-    error.at(pointed).with_fix(quoting_fix(tokens, index, wanted)).with_fix(sample_order_fix(tokens, index))
+    error
+        .at(pointed)
+        .with_fix(tokens.quoting_fix(index, stands_for_name(tokens, index, wanted.unwrap_or_default())))
+        .with_fix(sample_order_fix(tokens, index))
 }
 
 /// Hive wants TABLESAMPLE before the alias.
@@ -77,22 +81,11 @@ fn sample_order_fix(tokens: &Tokens, index: usize) -> Option<Fix> {
     Some(Fix::replace(both, both.of(tokens.text), &format!("{} {}", sample.of(tokens.text), alias.of(tokens.text))))
 }
 
-/// Backticks make a name of a reserved word or of letters outside ASCII.
-fn quoting_fix(tokens: &Tokens, index: usize, wanted: Option<&str>) -> Option<Fix> {
-    let start = tokens.range_at(index).start;
-    let is_letter = |character: char| character.is_alphanumeric() || character == '_';
-    let range = Range::new(
-        tokens.text[..start].trim_end_matches(is_letter).len(),
-        tokens.text.len() - tokens.text[start..].trim_start_matches(is_letter).len(),
-    );
-    let word = range.of(tokens.text);
-    let is_keyword =
-        |token: &Token| matches!(token, Token::Word(it) if it.keyword != sqlparser::keywords::Keyword::NoKeyword);
-    let names = wanted.is_some_and(|it| it.contains("name") || it.contains("alias") || it == "selection target");
-    let as_column = wanted == Some("an expression")
-        && (!is_keyword(&tokens.tokens.get(index)?.token) || ["date", "timestamp"].contains(&&*word.to_lowercase()));
-    (!word.is_ascii() || tokens.dialect.is_reserved(word) && (names || as_column))
-        .then(|| Fix::replace(range, word, &format!("`{word}`")))
+/// Whether the token is where a column or a table would stand.
+fn stands_for_name(tokens: &Tokens, index: usize, wanted: &str) -> bool {
+    let is_keyword = |token: &Token| matches!(token, Token::Word(it) if !matches!(it.keyword, Keyword::NoKeyword | Keyword::DATE | Keyword::TIMESTAMP));
+    let as_column = wanted == "an expression" && tokens.tokens.get(index).is_some_and(|it| !is_keyword(&it.token));
+    as_column || wanted.contains("name") || wanted.contains("alias") || wanted == "selection target"
 }
 
 pub fn error(fault: Fault, range: Range, source: &str) -> Error {
@@ -104,11 +97,11 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
     let position = line(source, range);
     let quoting = |code, message: &str| coded(code, format_args!("Line {position} {message} '{last}'"));
     match fault {
-        Fault::UnknownTable(_) => quoting(10001, "Table not found"),
+        Fault::UnknownTable { .. } => quoting(10001, "Table not found"),
         Fault::UnknownColumn { dotted: true, clause: Clause::On, .. } | Fault::UnknownAlias => {
             quoting(10009, "Invalid table alias")
         }
-        Fault::UnknownColumn { known, .. } => {
+        Fault::UnknownColumn { known, .. } | Fault::NotAnOutput { known } => {
             let joined = known.iter().any(|(table, _)| *table != known[0].0);
             let name = |&(table, name): &(Option<&str>, &str)| {
                 table.filter(|_| joined).map_or(name.into(), |table| format!("{table}.{name}"))
@@ -121,7 +114,8 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
                 ),
             )
         }
-        Fault::UnknownColumnOf => quoting(10002, "Invalid column reference"),
+        Fault::SubqueryType { of_equals, .. } => of_equals,
+        Fault::UnknownColumnOf | Fault::MissingKey { .. } => quoting(10002, "Invalid column reference"),
         Fault::AmbiguousColumn { clause: Clause::On } | Fault::DuplicateAlias => {
             quoting(10008, "Ambiguous table alias")
         }
@@ -140,7 +134,9 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
             ))
         }
         Fault::UnknownFunction => coded(10011, format_args!("Invalid function {last}")),
-        Fault::MisplacedAggregate { .. } | Fault::MisplacedWindow => quoting(10128, "Not yet supported place for UDAF"),
+        Fault::MisplacedAggregate { .. } | Fault::MisplacedWindow { .. } => {
+            quoting(10128, "Not yet supported place for UDAF")
+        }
         Fault::CountOfSeveral => failed("UDFArgumentException DISTINCT keyword must be specified"),
         Fault::NotAWindowFunction => semantic(format_args!(
             "Failed to breakup Windowing invocations into Groups. At least 1 group must only depend on input columns. Also check \
@@ -153,7 +149,7 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
         Fault::MisplacedGenerator => {
             coded(10081, "UDTF's are not supported outside the SELECT clause, nor nested in expressions")
         }
-        Fault::NotGrouped { column, written: false } => {
+        Fault::NotGrouped { column, written: false, .. } => {
             coded(10025, format_args!("Expression not in GROUP BY key {column}"))
         }
         Fault::NotGrouped { .. } => quoting(10025, "Expression not in GROUP BY key"),
@@ -167,15 +163,15 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
                 format!("Position alias: {position} does not exist\nThe Select List is indexed from 1 to {outputs}");
             coded(code, format_args!("Invalid position alias in {clause} By\n {rest}"))
         }
-        Fault::AliasCount { columns, aliases } => coded(
+        Fault::AliasCount { columns, aliases, .. } => coded(
             10083,
             format_args!(
                 "The number of aliases supplied in the AS clause does not match the number of columns output by the UDTF expected \
              {columns} aliases but got {aliases}"
             ),
         ),
-        Fault::UnionWidth => semantic("Schema of both sides of union should match."),
-        Fault::UnionTypes { column, left, right } => semantic(format_args!(
+        Fault::UnionWidth { .. } => semantic("Schema of both sides of union should match."),
+        Fault::UnionTypes { column, left, right, .. } => semantic(format_args!(
             "{position} Schema of both sides of union should match: Column {column} is of type {left} on first table and type {right} on second table."
         )),
         Fault::ValuesDiffer { earlier, row } => {
@@ -186,7 +182,7 @@ pub fn error(fault: Fault, range: Range, source: &str) -> Error {
                 "Line 0:-1 Argument type mismatch '{last}': Argument type \"struct<{row}>\" is different from preceding arguments. Previous type was \"struct<{earlier}>\""
             ))
         }
-        Fault::SubqueryWidth => semantic(format_args!(
+        Fault::SubqueryWidth { .. } => semantic(format_args!(
             "Line {position} Invalid SubQuery expression: SubQuery can contain only 1 item in Select List."
         )),
         Fault::SubqueryRows => failed(

@@ -1,0 +1,55 @@
+//! The way from an Iceberg table's metadata file to its data files, and how far a statement went along it.
+
+use partlab_report::{FileState, IcebergChain, ManifestFile, ManifestInfo, PartitionRange, SnapshotInfo};
+use partlab_warehouse::table_format::iceberg::{Entry, IcebergTable, Manifest};
+
+const MOST_NAMES: usize = 500;
+const MOST_MANIFESTS: usize = 50;
+const MOST_ENTRIES: usize = 100;
+
+pub fn chain(table: &IcebergTable, state_of: impl Fn(&Entry) -> FileState) -> IcebergChain {
+    let mut files: Vec<&str> = table.metadata_files.iter().map(String::as_str).collect();
+    for snapshot in &table.snapshots {
+        // Its own manifests. A delete also rewrites older ones, wherever they stand.
+        let own = snapshot.manifests.iter().filter(|it| it.snapshot_id == snapshot.id);
+        files.extend(own.map(|it| &*it.name).chain([&*snapshot.manifest_list]));
+    }
+    files.sort_unstable();
+    IcebergChain {
+        file_count: files.len(),
+        files: files.into_iter().take(MOST_NAMES).map(String::from).collect(),
+        metadata_file: table.metadata_files.last().cloned().unwrap_or_default(),
+        snapshot_count: table.snapshots.len(),
+        snapshot: table.snapshots.last().map(|snapshot| SnapshotInfo {
+            id: snapshot.id.to_string(),
+            operation: snapshot.operation.name().into(),
+            manifest_list: snapshot.manifest_list.clone(),
+            manifest_count: snapshot.manifests.len(),
+            manifests: table.manifests().take(MOST_MANIFESTS).map(|it| manifest_info(it, &state_of)).collect(),
+        }),
+    }
+}
+
+fn manifest_info(manifest: &Manifest, state_of: impl Fn(&Entry) -> FileState) -> ManifestInfo {
+    use FileState::{Added, Read, SkippedByManifest, Untouched};
+    let file = |entry: &Entry| ManifestFile {
+        dir: entry.dir.to_string(),
+        name: entry.file.name.to_string(),
+        rows: entry.file.rows,
+        state: state_of(entry),
+    };
+    let files: Vec<_> = manifest.entries.iter().take(MOST_ENTRIES).map(|entry| file(entry)).collect();
+    let ranges = manifest.spec.fields.iter().zip(manifest.spelled_ranges());
+    ManifestInfo {
+        name: manifest.name.clone(),
+        state: match files.first().map_or(Untouched, |it| it.state) {
+            shared @ (Added | Untouched | SkippedByManifest) => shared,
+            _ => Read,
+        },
+        partitions: ranges
+            .map(|(field, (least, most))| PartitionRange { field: field.name.clone(), least, most })
+            .collect(),
+        file_count: manifest.entries.len(),
+        files,
+    }
+}

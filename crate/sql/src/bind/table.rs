@@ -1,0 +1,160 @@
+//! A name in FROM: a table, a view, a CTE, or rows made from the catalog.
+
+use partlab_columns::{Column, DataType, Field};
+use partlab_expr::Batch;
+use partlab_report::{Error, Range, Result};
+use partlab_warehouse::table_format::Table;
+use partlab_warehouse::{Relation, TableName, View};
+use sqlparser::ast;
+
+use super::from::Source;
+use super::scope::{Reach, Scope, ScopeColumn};
+use super::{Binder, Bound, Output, refuse};
+use crate::connector::{SampleClause, Scan};
+use crate::dialect::Listed;
+use crate::plan::Plan;
+use crate::syntax::{Name, Tokens, find_outside_brackets};
+
+impl<'a> Binder<'a, '_> {
+    pub(super) fn named_table(
+        &mut self,
+        parts: &[Name],
+        alias: Option<&ast::TableAlias>,
+        sample: Option<&'a ast::TableSample>,
+    ) -> Result<Source> {
+        let last = &parts[parts.len() - 1];
+        let cte =
+            self.ctes.iter().rposition(|cte| parts.len() == 1 && cte.alias.name.value.to_lowercase() == last.text);
+        let bound = if let Some(index) = cte {
+            // A CTE sees neither itself and later ones, nor the row of the query that uses it.
+            let (later, frames) = (self.ctes.split_off(index), std::mem::take(&mut self.frames));
+            let mut bound = self.query(&later[0].query, false)?;
+            self.rename(
+                &mut bound.outputs,
+                &last.text,
+                &later[0].alias.columns.iter().map(|it| &it.name).collect::<Vec<_>>(),
+            )?;
+            self.ctes.extend(later);
+            self.frames = frames;
+            bound
+        } else {
+            let name = self.statement.dialect.resolve(parts, self.schema.as_ref(), self.statement)?;
+            match self.statement.dialect.listed_table(&name, self.statement).map_err(|error| error.at(last.range))? {
+                Some(listed) => self.listed(listed),
+                None => {
+                    match self.statement.relation(&name, parts, self.ctes.iter().map(|cte| &*cte.alias.name.value))? {
+                        Relation::Table(table) => return self.scan(name, &table, last, alias, sample),
+                        Relation::View(view) => {
+                            self.view(&view).map_err(|error| Error { range: last.range, fixes: Vec::new(), ..error })?
+                        }
+                    }
+                }
+            }
+        };
+        refuse(sample.is_some(), "TABLESAMPLE on a view or a CTE").map_err(|error| error.at(last.range))?;
+        self.aliased(bound, Some(&last.text), alias)
+    }
+
+    fn listed(&mut self, Listed { fields, rows }: Listed) -> Bound {
+        let (mut batch, mut outputs) = (Batch::new(rows.len()), Vec::new());
+        for (place, Field { name, data_type }) in fields.into_iter().enumerate() {
+            let id = self.statement.new_column(&data_type);
+            batch.add(
+                id,
+                Column::from_values(&data_type, rows.iter().map(|row| row.get(place).cloned().unwrap_or_default())),
+            );
+            outputs.push(Output { label: name.clone(), name, named: true, id });
+        }
+        Bound { plan: Plan::Values(batch), outputs }
+    }
+
+    fn view(&mut self, view: &View) -> Result<Bound> {
+        refuse(view.engine != self.statement.engine.name(), "a view that another engine made")?;
+        let tokens = Tokens::new(self.statement.dialect, &view.query)?;
+        let query = tokens.query(tokens.tokens.clone())?;
+        let (depth, relations) = (self.depth, self.relations);
+        let mut inner = Binder {
+            own_text: false,
+            schema: view.schema.clone(),
+            depth,
+            relations,
+            ..Binder::new(self.statement, &tokens)
+        };
+        let Bound { plan, outputs } = inner.query(&query, false)?;
+        self.relations = inner.relations;
+        let output = |(place, (field, name)): (usize, (&Field, &String))| {
+            let found =
+                outputs.get(place).filter(|it| it.name == *name).or_else(|| outputs.iter().find(|it| it.name == *name));
+            let id = found.ok_or_else(|| Error::not_simulated(format_args!("a view whose column {name} is gone")))?.id;
+            Ok(Output { name: field.name.clone(), label: field.name.clone(), named: true, id })
+        };
+        Ok(Bound {
+            plan,
+            outputs: view.fields.iter().zip(&view.query_names).enumerate().map(output).collect::<Result<_>>()?,
+        })
+    }
+
+    fn scan(
+        &mut self,
+        name: TableName,
+        table: &Table,
+        written: &Name,
+        alias: Option<&ast::TableAlias>,
+        sample: Option<&'a ast::TableSample>,
+    ) -> Result<Source> {
+        let renaming = alias.filter(|alias| !alias.columns.is_empty());
+        let alias = alias.map_or(Ok(written.clone()), |alias| self.name(&alias.name, "table alias"))?.text;
+        let mut connector = self.statement.dialect.connect(table)?;
+        let column = |(field, hidden): (Field, bool)| {
+            let (id, reach) =
+                (self.statement.new_column(&field.data_type), if hidden { Reach::ByName } else { Reach::Any });
+            ScopeColumn { table: Some(alias.clone()), name: field.name, id, reach }
+        };
+        let mut scope = Scope { columns: connector.columns().into_iter().map(column).collect() };
+        let columns: Vec<_> = scope.columns.iter().map(|it| it.id).collect();
+        if let Some(sample) = sample {
+            let written_keys = match sample.bucket.as_ref().and_then(|bucket| bucket.on.as_ref()) {
+                Some(ast::Expr::Tuple(keys)) => keys.iter().collect(),
+                key => {
+                    Vec::from_iter(key.or(sample.name.as_ref().and(sample.quantity.as_ref()).map(|size| &size.value)))
+                }
+            };
+            let keys;
+            (keys, scope) = self.within(scope, |binder| binder.expressions(written_keys))?;
+            let values: Vec<_> = columns.iter().map(|&id| self.statement.column(id)).collect();
+            let (text, range) = self.sample_text(sample, written.range);
+            connector.sample(SampleClause {
+                written: sample,
+                keys,
+                columns: &values,
+                table: written,
+                text,
+                range,
+                tokens: self.tokens,
+            })?;
+        }
+        let origin = self.statement.new_column(&DataType::BigInt);
+        let plan = Plan::Scan { index: self.statement.scans.len(), columns: [&columns[..], &[origin]].concat() };
+        self.statement.scans.push(Scan::new(name, alias, connector, columns, origin));
+        if renaming.is_none() {
+            return Ok((plan, scope));
+        }
+        let output =
+            |it: &ScopeColumn| Output { name: it.name.clone(), label: it.name.clone(), named: true, id: it.id };
+        self.aliased(Bound { plan, outputs: scope.star(None).map(output).collect() }, None, renaming)
+    }
+
+    /// What follows the word TABLESAMPLE, without brackets if they hold all of it.
+    fn sample_text(&self, sample: &ast::TableSample, table: Range) -> (String, Option<Range>) {
+        if !self.own_text {
+            return (sample.to_string(), None);
+        }
+        let (tokens, after_name) = (&self.tokens.tokens, self.tokens.index_at(table.end));
+        let first = after_name + find_outside_brackets(&tokens[after_name..], &["TABLESAMPLE"]) + 1;
+        let open = first + usize::from(sample.name.is_some());
+        let close = open + 1 + find_outside_brackets(&tokens[tokens.len().min(open + 1)..], &[]);
+        let (first, last) = if first == open { (open + 1, close - 1) } else { (first, close) };
+        let range = self.tokens.range_at(first).union(self.tokens.range_at(last));
+        (range.of(self.tokens.text).into(), Some(range))
+    }
+}

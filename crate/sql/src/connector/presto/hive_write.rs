@@ -1,0 +1,205 @@
+//! All that differs between Presto's writer of Hive folders and Hive's own:
+//!
+//! - It hashes by bucketing version 1 whatever the table says, and a timestamp by its milliseconds.
+//! - File names carry the query's id, so none is ever taken. Text is gzipped.
+//! - NULL and `''` get a file each, in the one default partition. Values must be printable ASCII.
+//! - A statement has at most 100 files with rows. A bucketed partition is written only once.
+
+use partlab_columns::time::{self, SECOND};
+use partlab_columns::{DataType, Random, Value, seed_of};
+use partlab_expr::hive::bucket_of;
+use partlab_expr::{Expr, kernel};
+use partlab_layout::hive_path::DEFAULT_PARTITION;
+use partlab_report::{Error, Result, Scheme, TableKind, Write};
+use partlab_warehouse::table_format::hive::HiveTable;
+use partlab_warehouse::{DataFile, Distributor, TableName};
+
+use super::hive_define::UNWRITABLE_BUCKET_COLUMN;
+use super::hive_read::key_columns;
+use super::{MOST_WRITERS, NewRows, domains};
+use crate::connector::Routing;
+use crate::connector::hive::write::{self, NewFiles, Target};
+use crate::plan::Plan;
+use crate::statement::{Destination, Statement};
+
+fn too_many_writers() -> Error {
+    Error::engine(format!("Exceeded limit of {MOST_WRITERS} open writers for partitions/buckets"))
+}
+
+fn check_writable(name: &TableName, table: &HiveTable, with_table: bool) -> Result<()> {
+    let key_types = || {
+        table.bucketing().into_iter().flat_map(|it| &it.columns).map(|&place| &table.stored_fields()[place].data_type)
+    };
+    if let Some(column) = table.properties.get(UNWRITABLE_BUCKET_COLUMN) {
+        Err(format!("Table '{}.{}' is bucketed on non-existent column '{column}'", name.schema.schema, name.table))
+    } else if table.kind == TableKind::External {
+        Err(if with_table {
+            "External tables cannot be created using CREATE TABLE AS"
+        } else {
+            "Cannot write to non-managed Hive table"
+        }
+        .into())
+    } else if table.bucketing().is_some() && !table.is_partitioned() && !with_table {
+        Err("Cannot insert into bucketed unpartitioned Hive table".into())
+    } else if let Some(other) =
+        key_types().find(|it| matches!(it, DataType::Decimal(..) | DataType::Char(_) | DataType::Binary))
+    {
+        let category = other.to_string().split('(').next().unwrap_or_default().to_uppercase();
+        Err(format!("Computation of Hive bucket hashCode is not supported for Hive primitive category: {category}."))
+    } else {
+        Ok(())
+    }
+    .map_err(|message: String| Error::engine(message))
+}
+
+fn folder_value(value: &Value, data_type: &DataType) -> Result<String> {
+    let text = match (value, data_type) {
+        (Value::Int(micros), DataType::Timestamp) => Some(time::spell_timestamp(*micros, 1)),
+        _ => write::folder_value(value, data_type),
+    };
+    if let Some(text) = text.as_ref().filter(|text| !text.bytes().all(|byte| (0x20..=0x7E).contains(&byte))) {
+        let bytes: Vec<_> = text.bytes().map(|byte| format!("{byte:02X}")).collect();
+        return Err(Error::engine(format!(
+            "Hive partition keys can only contain printable ASCII characters (0x20 - 0x7E). Invalid value: {}",
+            bytes.join(" ")
+        )));
+    }
+    Ok(text.unwrap_or(DEFAULT_PARTITION.into()))
+}
+
+/// `HiveBucketing`: as Hive's, but it packs a timestamp's seconds with its milliseconds, where Hive packs nanoseconds.
+fn hashed_as(value: Expr) -> Expr {
+    let packed = |micros: i64| Some(((micros / SECOND) << 30) + micros % SECOND / 1000);
+    if value.data_type == DataType::Timestamp {
+        kernel::map_numbers("packed", &DataType::BigInt, packed).of(vec![value], DataType::BigInt)
+    } else {
+        value
+    }
+}
+
+/// Such as `20231101_010203_00042_abcde`.
+fn query_id(now: i64, table: &HiveTable) -> String {
+    let digits: String =
+        time::spell_timestamp(now - now.rem_euclid(SECOND), 0).replace(' ', "_").replace(['-', ':'], "");
+    format!("{digits}_{:05}_{:05x}", table.commits % 100_000, seed_of(&table.location) & 0xF_FFFF)
+}
+
+pub fn insert(
+    statement: &mut Statement,
+    name: &TableName,
+    table: &HiveTable,
+    NewRows { plan, mut values, with_table }: NewRows,
+) -> Result<u64> {
+    check_writable(name, table, with_table)?;
+    let key = values.split_off(table.stored_fields().len());
+    let (plan, stored) = statement.extend(plan, values);
+    let bucket = table.bucketing().map(|it| {
+        bucket_of(
+            Scheme::HiveV1,
+            it.columns.iter().map(|&at| hashed_as(statement.column(stored[at]))).collect(),
+            it.count,
+        )
+    });
+    let (plan, buckets) = (statement.prepare(plan, Destination::Table)?, table.bucketing().map_or(1, |it| it.count));
+    let mut distributor = Distributor::new(table.stored_fields(), buckets);
+    if table.bucketing().is_some() && !table.is_partitioned() {
+        distributor.open(Vec::new())?;
+    }
+    let opened = std::cell::Cell::new(0);
+    let count_key =
+        |key| if opened.replace(opened.get() + 1) < MOST_WRITERS { Ok(key) } else { Err(too_many_writers()) };
+    statement.distribute(&plan, &Routing { stored, key, bucket }, &mut distributor, &count_key)?;
+    let laid = distributor.finish(table.bucketing().map_or(&[], |it| &it.sorted_by));
+    if laid.ranges.iter().filter(|rows| !rows.is_empty()).count() > MOST_WRITERS {
+        return Err(too_many_writers());
+    }
+    let (query, rows) = (query_id(statement.env.now, table), laid.ranges.last().map_or(0, |rows| rows.end as u64));
+    let mut random = Random::new(seed_of(&format!("{} {}", table.location, table.commits)));
+    let mut name_file = |(number, file): (u32, DataFile)| {
+        let (file, extension) = if file.kind().is_text() { (file.gzipped(), ".gz") } else { (file, "") };
+        match table.bucketing() {
+            Some(_) => file.named(format!("{number:06}_0_{query}{extension}"), Some(number)),
+            None => file.named(format!("{query}_{}{extension}", random.uuid()), None),
+        }
+    };
+    let (mut files, mut new_files) =
+        (DataFile::write(&table.descriptor.shape, laid.columns, &laid.ranges)?.into_iter(), NewFiles::new());
+    for key in laid.partitions {
+        let values = key
+            .iter()
+            .zip(&table.partition_keys)
+            .map(|(value, key)| folder_value(value, &key.data_type))
+            .collect::<Result<Vec<_>>>()?;
+        let named = (0..buckets).zip(files.by_ref()).map(&mut name_file);
+        match new_files.iter_mut().find(|(known, _)| *known == values) {
+            Some((_, earlier)) => earlier.extend(named),
+            None => new_files.push((values, named.collect())),
+        }
+    }
+    let overwrites = existing_partitions(statement, name, table, &new_files)?;
+    write::commit(
+        statement,
+        Target { name: name.clone(), table: table.clone(), static_values: Vec::new(), overwrites },
+        new_files,
+    );
+    Ok(rows)
+}
+
+/// Whether the write replaces the partitions that exist, if it may go on at all.
+fn existing_partitions(
+    statement: &Statement,
+    name: &TableName,
+    table: &HiveTable,
+    new_files: &NewFiles,
+) -> Result<bool> {
+    let setting = format!("{}.insert_existing_partitions_behavior", name.schema.catalog);
+    let behaviour = statement.session().settings.get(&setting).map_or("APPEND".into(), |it| it.to_uppercase());
+    let existing = new_files
+        .iter()
+        .map(|(values, _)| table.partition_name(values))
+        .find(|name| table.partitions.contains_key(name));
+    match (&*behaviour, existing) {
+        ("OVERWRITE", _) => Ok(table.is_partitioned()),
+        ("ERROR", Some(partition)) => {
+            Err(Error::engine(format!("Cannot insert into an existing partition of Hive table: {partition}")))
+        }
+        (_, Some(partition)) if table.bucketing().is_some() => {
+            Err(Error::engine(format!("Cannot insert into existing partition of bucketed Hive table: {partition}")))
+        }
+        _ => Ok(false),
+    }
+}
+
+/// Only whole partitions can go, and only those that plain comparisons on the keys name.
+pub fn delete(statement: &mut Statement, name: &TableName, table: &HiveTable, plan: Plan) -> Result<()> {
+    let plan = statement.prepare(plan, Destination::Table)?;
+    let scan = std::mem::take(&mut statement.scans).swap_remove(0);
+    let names_partitions = |condition: &Expr| {
+        let known = domains(condition);
+        condition.is_constant() || known.exact && known.columns.keys().all(|id| key_columns(table, &scan).contains(id))
+    };
+    if plan.only_scan().is_none() || !scan.conditions.iter().all(|it| names_partitions(&it.expr)) {
+        return Err(Error::engine(
+            "This connector only supports delete where one or more partitions are deleted entirely",
+        ));
+    } else if table.kind != TableKind::Managed && !table.is_partitioned() {
+        return Err(Error::engine("Cannot delete from non-managed Hive table"));
+    }
+    let (mut changed, mut write) =
+        (table.clone(), Write { table: statement.dialect.table_name(name), ..Write::default() });
+    let warehouse = statement.warehouse_mut();
+    for (folder, partition) in
+        scan.selection.into_inner().folders.iter().zip(table.all_partitions()).filter(|(it, _)| !it.skipped)
+    {
+        write.files_removed += if table.kind == TableKind::Managed { folder.files.len() } else { 0 };
+        write.partitions_removed += usize::from(table.is_partitioned());
+        if table.is_partitioned() {
+            changed.drop_partition(&table.partition_name(&partition.values), &mut warehouse.storage);
+        } else {
+            warehouse.storage.remove_tree(&table.location);
+        }
+    }
+    warehouse.put(name, changed);
+    statement.done.outcome.writes.push(write);
+    Ok(())
+}

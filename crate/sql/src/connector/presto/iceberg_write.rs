@@ -1,0 +1,107 @@
+//! Presto's writer of Iceberg tables: a file for each partition that a statement has rows for.
+//!
+//! Version 0.284 cannot write time transforms and has no DELETE. Here both do what Iceberg specifies.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use partlab_columns::{Column, DataType, Value};
+use partlab_expr::{Expr, Kernel};
+use partlab_layout::transform::Transform;
+use partlab_report::{Error, NoticeReason, Result, Write};
+use partlab_warehouse::table_format::iceberg::{IcebergTable, NewFile, PartitionField};
+use partlab_warehouse::{DataFile, Distributor, Laid, TableName};
+
+use super::{MOST_WRITERS, NewRows};
+use crate::connector::Routing;
+use crate::exec::Flow;
+use crate::plan::Plan;
+use crate::statement::{Destination, Statement};
+
+fn partition_value(field: &PartitionField, source: Expr) -> Expr {
+    let (transform, source_type) = (field.transform, field.source_type.clone());
+    let kernel = Kernel::new(&transform.to_string(), move |args, _| Ok(transform.apply(&args[0], &source_type)));
+    kernel.of(vec![source], transform.result_type(&field.source_type))
+}
+
+fn new_files(table: &IcebergTable, laid: Laid<Vec<Value>>) -> Result<Vec<NewFile>> {
+    let (mut random, extension) = (table.random("data"), table.shape.format.kind.name().to_lowercase());
+    let files = DataFile::write(&table.shape, laid.columns, &laid.ranges)?.into_iter().zip(laid.partitions);
+    Ok(files
+        .map(|(file, partition)| NewFile {
+            partition,
+            file: file.named(format!("{}.{extension}", random.uuid()), None),
+        })
+        .collect())
+}
+
+fn finish(statement: &mut Statement, name: &TableName, table: IcebergTable, write: Write) {
+    statement.done.outcome.writes.push(Write { table: statement.dialect.table_name(name), ..write });
+    statement.warehouse_mut().put(name, table);
+}
+
+pub fn insert(
+    statement: &mut Statement,
+    name: &TableName,
+    mut table: IcebergTable,
+    NewRows { plan, values, with_table }: NewRows,
+) -> Result<u64> {
+    let (plan, stored) = statement.extend(plan, values);
+    let key_part = |field: &PartitionField| {
+        Some(partition_value(field, statement.column(stored[table.place_of(field.source_id)?])))
+    };
+    let routing = Routing { key: table.spec.fields.iter().filter_map(key_part).collect(), stored, bucket: None };
+    let (plan, mut distributor, opened) =
+        (statement.prepare(plan, Destination::Table)?, Distributor::new(table.fields(), 1), std::cell::Cell::new(0));
+    statement.distribute(&plan, &routing, &mut distributor, &|key| match opened.replace(opened.get() + 1) {
+        MOST_WRITERS.. => Err(Error::engine(format!("Exceeded limit of {MOST_WRITERS} open writers for partitions"))),
+        _ => Ok(key),
+    })?;
+    let files = new_files(&table, distributor.finish(&[]))?;
+    let is_beyond =
+        |it: &&PartitionField| Transform::OF_TIME.contains(&it.transform) || it.source_type == DataType::Timestamp;
+    if let Some(field) = table.spec.fields.iter().find(is_beyond).filter(|_| !files.is_empty()) {
+        statement.notice(NoticeReason::BeyondThisVersion { feature: table.declaration(field) }, None);
+    }
+    if with_table && !files.is_empty() {
+        table.join_next_commit();
+    }
+    let write =
+        if files.is_empty() { Write::default() } else { table.commit(files, &BTreeSet::new(), statement.env.now) };
+    let rows = write.rows;
+    finish(statement, name, table, write);
+    Ok(rows)
+}
+
+/// Copy on write: a file that loses a row is replaced by one without it, or just dropped if it loses them all.
+pub fn delete(statement: &mut Statement, name: &TableName, mut table: IcebergTable, plan: Plan) -> Result<u64> {
+    let plan = statement.prepare(plan, Destination::Table)?;
+    let (origin, mut origins) = (statement.scans[0].origin, Vec::new());
+    statement.stream(&plan, &[origin], &mut |batch| {
+        origins.extend(batch.column(origin).values().filter_map(|it| it.as_int()));
+        Ok(Flow::More)
+    })?;
+    let mut losses: BTreeMap<_, (&DataFile, Vec<bool>)> = BTreeMap::new();
+    for (_, choice, row) in statement.done.reads[0].selection.locate(origins.iter().copied()) {
+        losses
+            .entry(choice.file.name.clone())
+            .or_insert_with(|| (&choice.file, vec![false; choice.file.rows as usize]))
+            .1[row] = true;
+    }
+    let mut distributor = Distributor::new(table.fields(), 1);
+    for (file, lost) in losses.values().filter(|(_, lost)| lost.contains(&false)) {
+        let (rows, kept) =
+            (table.read(file)?, (0..).zip(lost).filter(|(_, lost)| !**lost).map(|(row, _)| row).collect::<Vec<u32>>());
+        let columns: Vec<_> =
+            (0..table.fields().len()).map(|place| rows.column(place, 0..rows.len()).take(&kept)).collect();
+        let key_part =
+            |it: &PartitionField| Some(it.transform.apply(&columns[table.place_of(it.source_id)?], &it.source_type));
+        let key: Vec<Column> = table.spec.fields.iter().filter_map(key_part).collect();
+        distributor.push(columns, &key, None, Ok)?;
+    }
+    let (files, removed): (_, BTreeSet<_>) =
+        (new_files(&table, distributor.finish(&[]))?, losses.into_keys().collect());
+    let write = if removed.is_empty() { Write::default() } else { table.commit(files, &removed, statement.env.now) };
+    statement.notice(NoticeReason::BeyondThisVersion { feature: "DELETE".into() }, None);
+    finish(statement, name, table, write);
+    Ok(origins.len() as u64)
+}

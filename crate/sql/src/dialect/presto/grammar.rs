@@ -1,0 +1,189 @@
+//! Presto's queries, as `sqlparser` is to read them.
+
+use partlab_expr::presto::at;
+use partlab_report::{Error, ErrorKind, Fix, Result};
+use sqlparser::ast::Expr;
+use sqlparser::dialect::Dialect;
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+
+use crate::syntax::{Tokens, find_outside_brackets, is, prefix, starts_with, supports};
+
+#[rustfmt::skip]
+pub const KEYWORDS: &[Keyword] = {
+    use Keyword::*;
+    &[
+        SELECT, FROM, WHERE, GROUP, BY, HAVING, ORDER, LIMIT, OFFSET, FETCH, AS, ALL, DISTINCT, WITH, RECURSIVE, VALUES, TABLE,
+        UNION, INTERSECT, EXCEPT, JOIN, INNER, LEFT, RIGHT, FULL, OUTER, CROSS, NATURAL, ON, USING, LATERAL, ORDINALITY,
+        ASC, DESC, NULLS, FIRST, LAST, NEXT, ONLY, ROLLUP, CUBE, GROUPING, SETS, TABLESAMPLE, BERNOULLI, SYSTEM,
+        OVER, PARTITION, ROWS, RANGE, GROUPS, UNBOUNDED, PRECEDING, FOLLOWING, CURRENT, ROW, FILTER, IGNORE, RESPECT,
+        AND, OR, NOT, IS, NULL, TRUE, FALSE, IN, BETWEEN, LIKE, ESCAPE, EXISTS, ANY, SOME, CASE, WHEN, THEN, ELSE, END,
+        CAST, TRY_CAST, ARRAY, SUBSTRING, FOR, POSITION, CURRENT_DATE, CURRENT_TIMESTAMP, LOCALTIMESTAMP, INTERVAL, TO, EXTRACT,
+        YEAR, MONTH, DAY, HOUR, MINUTE, SECOND,
+        BOOLEAN, TINYINT, SMALLINT, INT, INTEGER, BIGINT, REAL, DOUBLE, PRECISION, DECIMAL, VARCHAR, CHAR, DATE, TIME, TIMESTAMP, JSON,
+    ]
+};
+
+/// In order.
+#[rustfmt::skip]
+const RESERVED: &[&str] = &[
+    "alter", "and", "as", "between", "by", "case", "cast", "constraint", "create", "cross", "cube", "current_date", "current_time",
+    "current_timestamp", "current_user", "deallocate", "delete", "describe", "distinct", "drop", "else", "end", "escape", "except",
+    "execute", "exists", "extract", "false", "for", "from", "full", "group", "grouping", "having", "in", "inner", "insert",
+    "intersect", "into", "is", "join", "left", "like", "localtime", "localtimestamp", "natural", "normalize", "not", "null", "on",
+    "or", "order", "outer", "prepare", "recursive", "right", "rollup", "select", "table", "then", "true", "uescape", "union",
+    "unnest", "using", "values", "when", "where", "with",
+];
+
+pub fn is_reserved(word: &str) -> bool {
+    RESERVED.binary_search(&&*word.to_ascii_lowercase()).is_ok()
+}
+
+#[derive(Debug)]
+pub struct Grammar;
+
+impl Dialect for Grammar {
+    supports!(
+        supports_filter_during_aggregation,
+        supports_group_by_expr,
+        require_interval_qualifier,
+        allow_extract_custom
+    );
+
+    fn is_delimited_identifier_start(&self, character: char) -> bool {
+        character == '"' || character == '`'
+    }
+
+    fn is_identifier_start(&self, character: char) -> bool {
+        character.is_ascii_alphabetic() || character == '_'
+    }
+
+    fn is_identifier_part(&self, character: char) -> bool {
+        character.is_ascii_alphanumeric() || character == '_'
+    }
+
+    fn supports_string_literal_column_alias(&self, _explicit: bool) -> bool {
+        false
+    }
+
+    fn supports_string_literal_table_alias(&self, _explicit: bool) -> bool {
+        false
+    }
+
+    fn is_reserved_for_identifier(&self, keyword: Keyword) -> bool {
+        matches!(keyword, Keyword::CASE | Keyword::EXISTS | Keyword::EXTRACT | Keyword::NOT)
+    }
+
+    fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
+        prefix::parse(parser)
+    }
+
+    /// `||` binds looser than `+`. The bit operators and others are not Presto's.
+    fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
+        match parser.peek_token_ref().token {
+            Token::StringConcat => Some(Ok(28)),
+            Token::DoubleColon | Token::Colon | Token::Spaceship | Token::Ampersand | Token::Pipe | Token::Caret => {
+                Some(Ok(self.prec_unknown()))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub fn adjust(all: &mut Tokens) -> Result<()> {
+    for index in 0..all.tokens.len() {
+        let (range, rest) = (all.range_at(index), &all.tokens[index..]);
+        let written = range.of(all.text);
+        let refuse = |message| Error { kind: ErrorKind::Syntax, ..at(all.text, range, message) }.at(range);
+        let runs_on = all.text[range.end..].starts_with(|next: char| next.is_ascii_alphabetic() || next == '_');
+        match &rest[0].token {
+            Token::Word(word) if word.quote_style == Some('`') => {
+                let fix = Fix::replace(range, written, &super::show::quoted(&word.value));
+                return Err(refuse("backquoted identifiers are not supported; use double quotes to quote identifiers")
+                    .with_fix(fix));
+            }
+            Token::Number(_, is_long) if runs_on || *is_long => {
+                return Err(refuse(
+                    "identifiers must not start with a digit; surround the identifier with double quotes",
+                ));
+            }
+            Token::DoubleEq => {
+                let error = refuse("mismatched input '='. Expecting: 'ALL', 'ANY', 'SOME', <expression>");
+                return Err(error.with_fix(Fix::replace(range, written, "=")));
+            }
+            Token::Arrow => return Err(Error::not_simulated("lambda expressions").at(range)),
+            Token::HexStringLiteral(_) | Token::UnicodeStringLiteral(_) => {
+                return Err(Error::not_simulated("this kind of literal").at(range));
+            }
+            Token::Word(_) if starts_with(rest, "AT TIME ZONE") => {
+                return Err(Error::not_simulated("time zones").at(range));
+            }
+            Token::Word(_)
+                if ["FOR VERSION", "FOR TIMESTAMP", "FOR SYSTEM_TIME", "FOR SYSTEM_VERSION"]
+                    .iter()
+                    .any(|it| starts_with(rest, it)) =>
+            {
+                return Err(Error::not_simulated("time travel in Presto").at(range));
+            }
+            Token::SingleQuotedString(_) => {
+                all.tokens[index].token = Token::SingleQuotedString(written[1..written.len() - 1].replace("''", "'"))
+            }
+            _ => {}
+        }
+    }
+    all.split_closing_angles();
+    Ok(())
+}
+
+/// Writes `TABLE t` as `SELECT * FROM t`, and `FETCH FIRST n ROWS ONLY` as `LIMIT n`.
+pub fn spell_out(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    let (mut all, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
+    while let [first, after @ ..] = rest {
+        let put = |token| TokenWithSpan::new(token, first.span);
+        rest = if is(&first.token, "TABLE") {
+            all.extend([Token::make_keyword("SELECT"), Token::Mul, Token::make_keyword("FROM")].map(put));
+            after
+        } else if starts_with(rest, "FETCH FIRST") && starts_with(rest.get(3..).unwrap_or_default(), "ROWS ONLY") {
+            all.extend([put(Token::make_keyword("LIMIT")), rest[2].clone()]);
+            &rest[5..]
+        } else {
+            all.push(first.clone());
+            after
+        };
+    }
+    all
+}
+
+/// The parser wants each row of VALUES in brackets. Presto also takes `VALUES 1, 2`.
+pub fn bracket_rows(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    const ENDS: [&str; 8] = [",", "UNION", "INTERSECT", "EXCEPT", "ORDER BY", "LIMIT", "OFFSET", "WITH"];
+    let mut added = Vec::new();
+    for mut before in (0..tokens.len()).filter(|&index| is(&tokens[index].token, "VALUES")) {
+        loop {
+            let rest = &tokens[before + 1..];
+            let row = &rest[..find_outside_brackets(rest, &ENDS)];
+            let inner = row.get(1 + usize::from(starts_with(row, "ROW"))..).unwrap_or_default();
+            let is_bracketed = (starts_with(row, "(") || starts_with(row, "ROW ("))
+                && find_outside_brackets(inner, &[]) + 1 == inner.len();
+            if !row.is_empty() && (!is_bracketed || starts_with(inner, "SELECT")) {
+                added.extend([(before + 1, Token::LParen), (before + 1 + row.len(), Token::RParen)]);
+            }
+            before += 1 + row.len();
+            if !starts_with(&tokens[before..], ",") {
+                break;
+            }
+        }
+    }
+    added.sort_by_key(|(place, _)| *place);
+    let (mut added, mut all) = (added.into_iter().peekable(), Vec::new());
+    for (index, token) in tokens.iter().map(Some).chain([None]).enumerate() {
+        let near = tokens[index.min(tokens.len().saturating_sub(1))..].first().map(|it| it.span);
+        all.extend(
+            std::iter::from_fn(|| added.next_if(|(place, _)| *place == index))
+                .filter_map(|(_, it)| Some(TokenWithSpan::new(it, near?))),
+        );
+        all.extend(token.cloned());
+    }
+    all
+}

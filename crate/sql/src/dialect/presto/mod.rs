@@ -1,0 +1,213 @@
+//! PrestoDB 0.284, with a Hive catalog and an Iceberg catalog.
+
+mod alter;
+mod create;
+mod grammar;
+mod listed;
+mod names;
+mod schemas;
+mod session;
+mod show;
+mod types;
+mod unsupported;
+mod wording;
+mod write;
+
+use partlab_columns::{DataType, SortOrder};
+use partlab_expr::presto::at;
+use partlab_expr::{Env, Expr, Semantics};
+use partlab_report::{Error, Range, Result};
+use partlab_warehouse::table_format::Table;
+use partlab_warehouse::{SchemaName, TableName};
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::TokenWithSpan;
+
+use super::{Dialect, Fault, Listed, QueryRules};
+use crate::bind::Clause;
+use crate::connector::{Connector, presto};
+use crate::sketch::Sketch;
+use crate::state::Session;
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Name, Tokens};
+
+pub struct Presto;
+
+/// Statements that Presto has and Partlab does not, by their first words.
+#[rustfmt::skip]
+const NOT_SIMULATED: &[&str] = &[
+    "EXPLAIN", "ANALYZE", "CALL", "GRANT", "REVOKE", "PREPARE", "EXECUTE", "DEALLOCATE", "START", "COMMIT", "ROLLBACK", "REFRESH",
+    "ALTER SCHEMA", "ALTER FUNCTION", "CREATE MATERIALIZED", "CREATE FUNCTION", "CREATE ROLE", "CREATE TYPE", "DROP MATERIALIZED",
+    "DROP FUNCTION", "DROP ROLE", "SET ROLE", "DESCRIBE INPUT", "DESCRIBE OUTPUT",
+];
+
+type Run = fn(&mut Statement, &mut Cursor) -> Result<()>;
+
+const STATEMENTS: &[(&str, Run)] = &[
+    ("CREATE TABLE", create::table),
+    ("CREATE VIEW", |statement, cursor| create::view(statement, cursor, false)),
+    ("CREATE OR REPLACE VIEW", |statement, cursor| create::view(statement, cursor, true)),
+    ("CREATE SCHEMA", schemas::create),
+    ("CREATE CATALOG", schemas::create_catalog),
+    ("DROP SCHEMA", schemas::drop),
+    ("DROP TABLE", |statement, cursor| alter::drop(statement, cursor, "Table")),
+    ("DROP VIEW", |statement, cursor| alter::drop(statement, cursor, "View")),
+    ("ALTER TABLE", alter::table),
+    ("INSERT", write::insert),
+    ("DELETE", write::delete),
+    ("TRUNCATE TABLE", |_, _| Err(Error::engine("This connector does not support truncating tables"))),
+    ("USE", session::use_schema),
+    ("SET SESSION", session::set),
+    ("RESET SESSION", session::reset),
+    ("SHOW", show::run),
+    ("DESCRIBE", show::columns),
+    ("DESC", show::columns),
+];
+
+fn run(statement: &mut Statement) -> Result<()> {
+    let tokens = Tokens::new(&Presto, statement.env.source)?;
+    unsupported::check(statement, &tokens)?;
+    let cursor = &mut tokens.cursor();
+    if let Some(words) = cursor.eat_any(NOT_SIMULATED) {
+        return Err(Error::not_simulated(format_args!("{words} statements")).at(Range::new(0, cursor.last_range().end)));
+    } else if let Some((_, run)) = STATEMENTS.iter().find(|(words, _)| cursor.eat(words)) {
+        return run(statement, cursor);
+    } else if !["SELECT", "WITH", "VALUES", "TABLE", "("].iter().any(|word| cursor.sees(word)) {
+        cursor.eat_any(&["CREATE OR REPLACE", "CREATE", "DROP", "ALTER", "SET", "RESET", "TRUNCATE"]);
+        return Err(cursor.unexpected(""));
+    }
+    let bound = statement.bind(&tokens, cursor.rest())?;
+    statement.answer(bound)
+}
+
+impl Dialect for Presto {
+    fn semantics(&self) -> &'static dyn Semantics {
+        &partlab_expr::presto::Presto
+    }
+
+    fn rules(&self, _: &Session) -> QueryRules {
+        QueryRules {
+            groups_by_position: true,
+            having_sees_aliases: false,
+            subquery_needs_alias: false,
+            values_anywhere: true,
+            join_needs_condition: true,
+            orders_aggregates: true,
+            free_grouping: true,
+            grouping_id: None,
+            qualifies_headings: false,
+        }
+    }
+
+    fn backslash_escapes(&self) -> bool {
+        false
+    }
+
+    fn grammar(&self) -> &'static dyn sqlparser::dialect::Dialect {
+        &grammar::Grammar
+    }
+
+    fn keywords(&self) -> &'static [Keyword] {
+        grammar::KEYWORDS
+    }
+
+    fn adjust(&self, tokens: &mut Tokens) -> Result<()> {
+        grammar::adjust(tokens)
+    }
+
+    fn reorder(&self, query: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+        grammar::bracket_rows(grammar::spell_out(query))
+    }
+
+    fn is_reserved(&self, word: &str) -> bool {
+        grammar::is_reserved(word)
+    }
+
+    fn quote(&self, name: &str) -> String {
+        let plain = name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        if plain && !self.is_reserved(name) { name.into() } else { show::quoted(name) }
+    }
+
+    fn data_type(&self, cursor: &mut Cursor) -> Result<DataType> {
+        types::data_type(cursor)
+    }
+
+    fn extractor(&self, unit: String) -> String {
+        unit
+    }
+
+    fn condition(&self, value: Expr, clause: Clause, env: &Env) -> Result<Expr> {
+        if matches!(value.data_type, DataType::Boolean | DataType::Null) {
+            return env.cast(value, &DataType::Boolean);
+        }
+        let (clause, actual) = (wording::clause_name(clause), env.semantics.type_name(&value.data_type));
+        Err(at(
+            env.source,
+            value.range,
+            format_args!("{clause} clause must evaluate to a boolean: actual type {actual}"),
+        )
+        .at(value.range))
+    }
+
+    fn run(&self, statement: &mut Statement) -> Result<()> {
+        run(statement)
+    }
+
+    fn starting_schema(&self) -> Option<SchemaName> {
+        None
+    }
+
+    fn sees_catalog(&self, _: &str) -> bool {
+        true
+    }
+
+    fn table_name(&self, name: &TableName) -> String {
+        format!("{}.{}.{}", name.schema.catalog, name.schema.schema, name.table)
+    }
+
+    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, statement: &Statement) -> Result<TableName> {
+        names::resolve(parts, current, statement)
+    }
+
+    fn listed_table(&self, name: &TableName, statement: &Statement) -> Result<Option<Listed>> {
+        listed::table(name, statement)
+    }
+
+    fn connect(&self, table: &Table) -> Result<Box<dyn Connector>> {
+        Ok(presto::open(table).connect())
+    }
+
+    fn create_schema(&self, name: &SchemaName, has_catalog: bool, source: &str) -> String {
+        let catalog = self.quote(&name.catalog);
+        let format = if name.catalog.contains("ice") || names::means_iceberg(source) { "iceberg" } else { "hive" };
+        if has_catalog {
+            format!("CREATE SCHEMA {catalog}.{}", self.quote(&name.schema))
+        } else {
+            format!("CREATE CATALOG {catalog} USING {format}")
+        }
+    }
+
+    fn create_table(&self, sketch: &Sketch, rows: &str) -> String {
+        format!("CREATE TABLE {} ({}){}", sketch.written, sketch.columns(self, &sketch.fields), sketch.insert(rows))
+    }
+
+    fn output_name(&self, position: usize) -> String {
+        format!("_col{position}")
+    }
+
+    fn heading(&self, written: &str) -> String {
+        written.replace("\"\"", "\"")
+    }
+
+    fn sort_order(&self, descending: bool) -> SortOrder {
+        SortOrder { descending, nulls_first: false }
+    }
+
+    fn syntax_error(&self, tokens: &Tokens, range: Range, wanted: Option<&str>) -> Error {
+        wording::syntax_error(tokens, range, wanted)
+    }
+
+    fn error(&self, fault: Fault, range: Range, source: &str) -> Error {
+        wording::error(fault, range, source)
+    }
+}

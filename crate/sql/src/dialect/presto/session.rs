@@ -1,0 +1,55 @@
+//! USE and SET SESSION.
+
+use partlab_report::{Error, NoticeReason, Result, Summary};
+
+use super::names::{format_of, resolve_schema};
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Name};
+
+const EXISTING_PARTITIONS: &str = "insert_existing_partitions_behavior";
+
+/// Presto checks the catalog, and not the schema.
+pub fn use_schema(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
+    let parts = cursor.dotted_name("<identifier>")?;
+    cursor.end()?;
+    let name = resolve_schema(&parts, statement.session().schema.as_ref(), statement)?;
+    if name.catalog != "system" {
+        format_of(statement, &name.catalog, parts[0].range)?;
+    }
+    let schema = format!("{}.{}", name.catalog, name.schema);
+    statement.session_mut().schema = Some(name);
+    statement.conclude(Summary::Using { schema }, None)
+}
+
+fn setting(statement: &Statement, cursor: &mut Cursor) -> Result<String> {
+    let parts = cursor.dotted_name("<identifier>")?;
+    if let [Name { text, range }, _] = &parts[..] {
+        format_of(statement, text, *range)?;
+    }
+    Ok(parts.iter().map(|part| &*part.text).collect::<Vec<_>>().join("."))
+}
+
+pub fn set(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
+    let name = setting(statement, cursor)?;
+    cursor.expect("=")?;
+    let written = cursor.expression()?;
+    cursor.end()?;
+    let value = statement.bind_constant(cursor.tokens, &written)?;
+    let text = value.as_literal().and_then(|it| statement.env.semantics.cell(it, &value.data_type)).unwrap_or_default();
+    let is_behavior = name.ends_with(&format!(".{EXISTING_PARTITIONS}"));
+    if !is_behavior && name != super::unsupported::OFFSET_SETTING {
+        statement.notice(NoticeReason::SettingNotSimulated { name: name.clone() }, None);
+    } else if is_behavior && !["APPEND", "OVERWRITE", "ERROR"].contains(&&*text.to_uppercase()) {
+        let class = "com.facebook.presto.hive.HiveClientConfig.InsertExistingPartitionsBehavior";
+        return Err(Error::engine(format!("No enum constant {class}.{}", text.to_uppercase())).at(value.range));
+    }
+    statement.session_mut().settings.insert(name.clone(), text.clone());
+    statement.conclude(Summary::Set { name, value: text }, None)
+}
+
+pub fn reset(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
+    let name = setting(statement, cursor)?;
+    cursor.end()?;
+    statement.session_mut().settings.remove(&name);
+    statement.conclude(Summary::Reset, None)
+}

@@ -1,0 +1,132 @@
+//! Where a statement names tables and columns, by its tokens alone: it cannot be bound while a table is missing.
+
+use partlab_warehouse::TableName;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Tokens, find_outside_brackets, is, range_of};
+
+const BEFORE_TABLE: &str = "FROM JOIN INTO TABLE UPDATE USING MERGE DESCRIBE DESC FORMATTED PARTITIONS";
+const BEFORE_VALUE: &str = "SELECT DISTINCT WHERE ON BY HAVING QUALIFY SET AND OR NOT CASE WHEN THEN ELSE BETWEEN LIKE";
+const NOT_A_NAME: &str = "ALL BUCKET CLUSTER CURRENT CURRENT_DATE CURRENT_TIMESTAMP DISTRIBUTE INTERVAL LIMIT MATCHED \
+    PARTITION QUALIFY ROLLUP SET SORT TABLESAMPLE UNBOUNDED WINDOW";
+
+pub fn is_any(token: &Token, words: &str) -> bool {
+    words.split_whitespace().any(|word| is(token, word))
+}
+
+pub struct TableUse {
+    pub name: TableName,
+    /// Its alias, or its own name.
+    pub alias: String,
+    /// The token after its name.
+    pub end: usize,
+    pub is_inserted_into: bool,
+}
+
+pub struct ColumnUse {
+    pub qualifier: Option<String>,
+    pub name: String,
+    /// Its tokens, qualifier and all.
+    pub at: std::ops::Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub tables: Vec<TableUse>,
+    pub columns: Vec<ColumnUse>,
+    /// The names that the statement itself gives, with AS or without.
+    pub aliases: Vec<String>,
+}
+
+impl Outline {
+    pub fn of(statement: &Statement, tokens: &Tokens) -> Self {
+        let (all, mut outline) = (&tokens.tokens, Self::default());
+        let name_at = |at: usize| match &all.get(at)?.token {
+            token @ Token::Word(word) if !is_any(token, NOT_A_NAME) => (word.quote_style.is_some()
+                || !tokens.dialect.is_reserved(&word.value))
+            .then(|| word.value.to_lowercase()),
+            _ => None,
+        };
+        let sees = |at: usize, words: &str| all.get(at).is_some_and(|it| is_any(&it.token, words));
+        // For each open bracket, whether a comma in it stands between tables.
+        let (mut lists_tables, mut at) = (vec![false], 1);
+        while at < all.len() {
+            let before = &all[at - 1].token;
+            let is_extract = at >= 4 && sees(at - 4, "EXTRACT");
+            match (before, lists_tables.last_mut()) {
+                (Token::LParen, _) => lists_tables.push(false),
+                (Token::RParen, _) => lists_tables.truncate(lists_tables.len().max(2) - 1),
+                (_, Some(last)) if is_any(before, "FROM SELECT WHERE BY VIEW") => {
+                    *last = is(before, "FROM") && !is_extract
+                }
+                _ => {}
+            }
+            let Some(name) = name_at(at) else {
+                at += 1;
+                continue;
+            };
+            let end = (at + 1..all.len()).step_by(2).find(|&dot| !sees(dot, ".")).unwrap_or(all.len());
+            let is_operator = !matches!(before, Token::Word(_) | Token::RParen | Token::RBracket)
+                && literal(&all[at - 1..at]).is_none();
+            if is_any(before, BEFORE_TABLE) && !is_extract || is(before, ",") && lists_tables.ends_with(&[true]) {
+                let parts = Cursor::new(tokens, all[at..end].to_vec()).dotted_name("").ok();
+                let resolve =
+                    |parts: Vec<_>| tokens.dialect.resolve(&parts, statement.session().schema.as_ref(), statement).ok();
+                let sample =
+                    if sees(end, "TABLESAMPLE") && sees(end + 1, "(") { closing(all, end + 1) + 1 } else { end };
+                outline.tables.extend(parts.and_then(resolve).map(|name| TableUse {
+                    alias:
+                        name_at(sample + usize::from(sees(sample, "AS"))).unwrap_or_else(|| name.table.to_lowercase()),
+                    name,
+                    end,
+                    is_inserted_into: sees(at.saturating_sub(2), "INSERT") || sees(at.saturating_sub(3), "INSERT"),
+                }));
+            } else if !is_operator && !is_any(before, BEFORE_VALUE) && !is_extract
+                || sees(end, "AS") && sees(end + 1, "(")
+            {
+                outline.aliases.extend((!sees(at.saturating_sub(2), "CAST")).then_some(name));
+            } else if !sees(end, "(")
+                && !sees(at.saturating_sub(2), "EXTRACT")
+                && literal(&all[end..]).is_none_or(|_| sees(end, "-"))
+            {
+                let qualifier = (end > at + 1).then(|| name_at(end - 3)).flatten();
+                outline.columns.extend(name_at(end - 1).map(|name| ColumnUse { qualifier, name, at: at..end }));
+            }
+            at = end;
+        }
+        outline
+    }
+}
+
+/// The bracket that closes the one at `open`.
+pub fn closing(tokens: &[TokenWithSpan], open: usize) -> usize {
+    open + 1 + find_outside_brackets(&tokens[open + 1..], &[])
+}
+
+/// The items of a list, up to one of the phrases or a closing bracket, as ranges of tokens.
+pub fn items(tokens: &[TokenWithSpan], start: usize, until: &[&str]) -> Vec<std::ops::Range<usize>> {
+    let (end, mut items, mut at) = (start + find_outside_brackets(&tokens[start..], until), Vec::new(), start);
+    while at < end {
+        let comma = at + find_outside_brackets(&tokens[at..end], &[","]);
+        items.push(at..comma);
+        at = comma + 1;
+    }
+    items
+}
+
+/// The tokens of the number, string or typed literal that these start with.
+pub fn literal(tokens: &[TokenWithSpan]) -> Option<&[TokenWithSpan]> {
+    let is_value = |it: &TokenWithSpan| matches!(it.token, Token::Number(..) | Token::SingleQuotedString(_));
+    match tokens {
+        [first, ..] if is_value(first) || is_any(&first.token, "TRUE FALSE") => Some(&tokens[..1]),
+        [first, second, ..] if is_any(&first.token, "DATE TIMESTAMP DATETIME -") && is_value(second) => {
+            Some(&tokens[..2])
+        }
+        _ => None,
+    }
+}
+
+pub fn text_of<'a>(part: &[TokenWithSpan], source: &'a str) -> &'a str {
+    part.iter().map(|it| range_of(it.span)).reduce(|a, b| a.union(b)).unwrap_or_default().of(source)
+}
