@@ -1,0 +1,10 @@
+//! What the conformance cases cannot say: ranges, fixes, reruns and limits, through the Rust API.
+
+mod errors;
+mod joins;
+mod limits;
+mod missing;
+mod pruning;
+mod reruns;
+mod script;
+mod uploads;

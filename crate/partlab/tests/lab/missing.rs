@@ -1,0 +1,84 @@
+//! The fix that makes what a pasted statement takes for granted.
+
+use partlab::Engine::{self, Hive, Presto};
+use partlab::report::{FixAction, Outcome};
+
+use crate::script::*;
+
+/// The last outcome after one click, by which the whole script runs.
+fn fixed(engine: Engine, script: &str) -> Outcome {
+    let fixes = first_error(engine, script).fixes;
+    let script =
+        apply(script, fixes.iter().find(|it| matches!(it.action, FixAction::InsertAbove { .. })).expect("a fix"));
+    println!("{script}");
+    last(engine, &script)
+}
+
+fn columns(outcome: &Outcome) -> Vec<String> {
+    outcome.columns.iter().map(|it| format!("{} {}", it.name, it.data_type)).collect()
+}
+
+const DYNAMIC_INSERT: &str = "INSERT INTO t PARTITION (p) SELECT col1, col3, col4, col5, col2 FROM never_created";
+
+#[test]
+fn makes_the_source_the_target_and_the_setting() {
+    assert_eq!(fixed(Hive, DYNAMIC_INSERT).writes[0].partitions_added, 3);
+}
+
+#[test]
+fn takes_types_from_the_table_that_the_columns_fill() {
+    let target = "CREATE TABLE t (a BIGINT, b DATE, c DECIMAL(6,2), d VARCHAR(4)) PARTITIONED BY (p INT)";
+    assert_eq!(fixed(Hive, &format!("{target}; {DYNAMIC_INSERT}")).writes[0].partitions_added, 3);
+    let source =
+        fixed(Hive, &format!("{target}; {DYNAMIC_INSERT}; SELECT col1, col2, col3, col4, col5 FROM never_created"));
+    assert_eq!(columns(&source), ["col1 bigint", "col2 int", "col3 date", "col4 decimal(6,2)", "col5 varchar(4)"]);
+    assert!(!rows(&source).concat().contains("NULL"));
+}
+
+#[test]
+fn a_star_takes_the_targets_columns() {
+    let script = "CREATE TABLE hive_data.default.t (id BIGINT, at TIMESTAMP, c REAL); INSERT INTO hive_data.default.t SELECT * FROM shop.raw.events";
+    assert_eq!(fixed(Presto, script).writes[0].rows, 6);
+}
+
+#[test]
+fn a_filter_finds_rows_and_leaves_some() {
+    let outcome = fixed(
+        Presto,
+        "SELECT o.city, sum(total) AS total FROM orders o WHERE made >= DATE '2020-05-01' AND city IN ('Seoul', '東京') AND qty > 100 GROUP BY 1 ORDER BY 1",
+    );
+    assert_eq!(columns(&outcome), ["city varchar", "total bigint"]);
+    assert!(outcome.row_count > 0);
+    assert!(outcome.scans[0].rows_kept < outcome.scans[0].rows);
+}
+
+#[test]
+fn later_statements_add_their_columns() {
+    let outcome = fixed(
+        Hive,
+        "SELECT a FROM db.t; SELECT year(made), extract(month FROM sold) m FROM db.t x WHERE x.flag = true; SELECT * FROM db.t",
+    );
+    assert_eq!(columns(&outcome), ["t.a string", "t.made timestamp", "t.sold timestamp", "t.flag boolean"]);
+}
+
+#[test]
+fn a_join_leaves_the_other_table_its_columns() {
+    let script = "CREATE TABLE d (id BIGINT, title STRING); INSERT INTO d VALUES (1, 'x'); SELECT title, name FROM e JOIN d ON e.dept = d.id; SELECT * FROM e";
+    assert_eq!(columns(&fixed(Hive, script)), ["e.name string", "e.dept bigint"]);
+}
+
+#[test]
+fn a_table_that_is_written_first_starts_empty() {
+    let outcome = fixed(
+        Hive,
+        "INSERT INTO t PARTITION (dt = '2024-05-10') VALUES (3, 'x', 1.5); SELECT id, name FROM t; SELECT * FROM t",
+    );
+    assert_eq!(columns(&outcome), ["t.id int", "t.name string", "t.col3 double", "t.dt string"]);
+    assert_eq!(rows(&outcome), ["3,x,1.5,2024-05-10"]);
+}
+
+#[test]
+fn a_catalog_is_made_for_the_format_that_the_statement_shows() {
+    let script = "CREATE TABLE lake.s.t (a INT) WITH (partitioning = ARRAY['a']); INSERT INTO lake.s.t VALUES 1, 2";
+    assert_eq!(fixed(Presto, script).writes[0].partitions_added, 2);
+}
