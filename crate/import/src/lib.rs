@@ -9,10 +9,12 @@ mod cells;
 mod date;
 mod header;
 mod judge;
+mod lines;
 mod number;
 mod rows;
 mod stray;
 
+pub use lines::is_json;
 use partlab_columns::{Column, Field};
 use partlab_report::{Error, ErrorKind, Result};
 
@@ -20,8 +22,7 @@ use partlab_report::{Error, ErrorKind, Result};
 pub const MAX_FILE_BYTES: usize = 300_000_000;
 const MAX_COLUMNS: usize = 10_000;
 
-const OTHER_FORMATS: [&str; 11] =
-    ["json", "jsonl", "ndjson", "parquet", "orc", "avro", "xls", "xlsx", "xml", "gz", "zip"];
+const OTHER_FORMATS: [&str; 8] = ["parquet", "orc", "avro", "xls", "xlsx", "xml", "gz", "zip"];
 
 #[derive(Clone, Debug)]
 pub struct Imported {
@@ -51,6 +52,9 @@ pub fn read_table(file_name: &str, bytes: &[u8]) -> Result<Imported> {
         let message = "this is not UTF-8 text. Save the file as UTF-8 (in Excel, as \"CSV UTF-8\").".into();
         located(Fault { offset: error.valid_up_to(), message })
     })?;
+    if is_json(file_name) {
+        return Ok(lines::read(text));
+    }
     let header = header::find(text).map_err(located)?;
     if header.names.len() > MAX_COLUMNS {
         return Err(past_limit(file_name, &format!("{MAX_COLUMNS} columns"), "Leave some columns out"));

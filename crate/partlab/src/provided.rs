@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use partlab_import::read_table;
+use partlab_import::{is_json, read_table};
 use partlab_report::{Result, TableKind};
 use partlab_sql::{METASTORE, SAMPLES, UPLOADS};
 use partlab_warehouse::file_format::{FileFormat, FileKind};
@@ -23,12 +23,12 @@ pub fn add_schemas(warehouse: &mut Warehouse, now: i64) -> Result<()> {
         .try_for_each(|(name, text)| add_table(warehouse, TableKind::Sample, name, text.as_bytes(), now).map(drop))
 }
 
-/// `Sales 2024.csv` is the table `sales_2024`.
+/// `Sales 2024.csv` is the table `sales_2024`. `sales.json`, which may be its schema, is `sales_json`.
 pub fn table_name(kind: TableKind, file_name: &str) -> TableName {
     let stem = file_name
         .rsplit_once('.')
         .map(|(stem, _)| stem)
-        .filter(|stem| !stem.is_empty())
+        .filter(|stem| !stem.is_empty() && !is_json(file_name))
         .unwrap_or(file_name)
         .to_lowercase();
     let words: Vec<_> =

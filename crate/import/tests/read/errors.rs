@@ -42,7 +42,7 @@ fn a_firm_called_total_is_data() {
 
 #[test]
 fn another_format_is_not_taken_for_csv() {
-    assert!(read_table("t.JSON", b"[1,2]").unwrap_err().message.contains("reads CSV and TSV"));
+    assert!(read_table("t.XLSX", b"[1,2]").unwrap_err().message.contains("reads CSV and TSV"));
 }
 
 #[test]
