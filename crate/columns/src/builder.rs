@@ -27,7 +27,7 @@ impl ColumnBuilder {
         let values = match data_type {
             Null | Boolean => Values::Bool(BooleanBufferBuilder::new(0)),
             TinyInt | SmallInt | Int | Date | MonthInterval => Values::Int32(Vec::new()),
-            BigInt | Timestamp | TimeInterval => Values::Int64(Vec::new()),
+            BigInt | Timestamp | DateTime | Time | TimeInterval => Values::Int64(Vec::new()),
             Float | Double => Values::Float64(Vec::new()),
             Decimal(..) => Values::Decimal(Vec::new()),
             String | Varchar(_) | Char(_) | Binary => Values::Text(Box::default()),

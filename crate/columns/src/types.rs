@@ -25,6 +25,10 @@ pub enum DataType {
     Date,
     /// Microseconds since 1970.
     Timestamp,
+    /// Microseconds since 1970 on a wall clock, where `Timestamp` is an instant, as in BigQuery.
+    DateTime,
+    /// Microseconds since midnight.
+    Time,
     /// Months.
     MonthInterval,
     /// Microseconds.
@@ -141,6 +145,8 @@ impl fmt::Display for DataType {
             Self::Binary => "binary",
             Self::Date => "date",
             Self::Timestamp => "timestamp",
+            Self::DateTime => "datetime",
+            Self::Time => "time",
             Self::MonthInterval => "interval_year_month",
             Self::TimeInterval => "interval_day_time",
             Self::Decimal(precision, scale) => return write!(f, "decimal({precision},{scale})"),

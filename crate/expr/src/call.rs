@@ -63,16 +63,28 @@ impl<'a> Env<'a> {
         let range = value.range;
         match &value.data_type {
             same if same == to => Ok(value),
+            // BigQuery's ERROR has no type either, and must still fail.
+            DataType::Null if value.kernel_name() == Some("error") => Ok(Expr { data_type: to.clone(), ..value }),
             DataType::Null => Ok(Expr::null(to.clone()).at(range)),
-            _ => by(self.semantics, value, to).map(|expr| expr.at(range)).map_err(|error| error.at(range)),
+            _ => by(self.semantics, value, to)
+                .map(|expr| expr.at(range))
+                .map_err(|error| self.semantics.placed(error.at(range), self.source)),
         }
+    }
+
+    /// Whether a value may stand where a type is wanted, after `coerce`.
+    pub fn fits(&self, value: &Expr, wanted: &DataType) -> bool {
+        [wanted, &DataType::Null].contains(&&value.data_type)
+            || self.semantics.accepts(&value.data_type, wanted)
+            || self.semantics.adopts(value, wanted)
     }
 
     /// The type in which all the values meet.
     pub fn common_type<'e>(&self, values: impl IntoIterator<Item = &'e Expr>, meeting: Meeting) -> Option<DataType> {
-        values.into_iter().try_fold(DataType::Null, |common, value| match (&common, &value.data_type) {
+        let (literals, others): (Vec<_>, Vec<_>) = values.into_iter().partition(|value| value.written.is_some());
+        others.into_iter().chain(literals).try_fold(DataType::Null, |common, value| match (&common, &value.data_type) {
             (DataType::Null, other) | (other, DataType::Null) => Some(other.clone()),
-            (a, b) if a == b => Some(common),
+            (a, b) if a == b || self.semantics.adopts(value, a) => Some(common),
             (a, b) => self.semantics.common_type(a, b, meeting),
         })
     }
@@ -108,10 +120,7 @@ impl Call<'_> {
     /// Likewise, but those after the first `required` may be left out.
     pub fn takes_at_least(self, required: usize, types: &[DataType]) -> Result<Self> {
         let call = self.arity(required..=types.len())?;
-        let fits = |(arg, wanted): (&Expr, &DataType)| {
-            [wanted, &DataType::Null].contains(&&arg.data_type) || call.env.semantics.accepts(&arg.data_type, wanted)
-        };
-        if !call.args.iter().zip(types).all(fits) {
+        if !call.args.iter().zip(types).all(|(arg, wanted)| call.env.fits(arg, wanted)) {
             return Err(call.wrong_arguments());
         }
         call.cast_each(types.iter())

@@ -18,6 +18,8 @@ pub struct Expr {
     pub data_type: DataType,
     /// Covers the names and literals in it. Keywords and brackets at its ends may be left out.
     pub range: Range,
+    /// A literal's text, kept where an engine converts literals more freely than other constants.
+    pub(crate) written: Option<Rc<String>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -118,11 +120,11 @@ impl Comparison {
 
 impl Expr {
     pub fn column(id: ColumnId, data_type: DataType) -> Self {
-        Self { kind: ExprKind::Column(id), data_type, range: Range::default() }
+        Self { kind: ExprKind::Column(id), data_type, range: Range::default(), written: None }
     }
 
     pub fn literal(value: impl Into<Value>, data_type: DataType) -> Self {
-        Self { kind: ExprKind::Literal(value.into()), data_type, range: Range::default() }
+        Self { kind: ExprKind::Literal(value.into()), data_type, range: Range::default(), written: None }
     }
 
     pub fn null(data_type: DataType) -> Self {
@@ -136,7 +138,7 @@ impl Expr {
     /// Works a constant out at once, unless it fails (the row may never come) or is a collection (it may be huge).
     pub fn call(op: Op, args: Vec<Expr>, data_type: DataType) -> Self {
         let range = args.iter().fold(Range::default(), |range, arg| range.union(arg.range));
-        let mut expr = Self { kind: ExprKind::Call(op, args), data_type, range };
+        let mut expr = Self { kind: ExprKind::Call(op, args), data_type, range, written: None };
         let settled = |arg: &Expr| arg.as_literal().is_some() || arg.data_type.is_nested() && arg.is_constant();
         if !expr.data_type.is_nested()
             && !expr.is_volatile_itself()

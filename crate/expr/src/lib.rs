@@ -5,6 +5,7 @@
 
 mod aggregate;
 mod batch;
+pub mod bigquery;
 mod call;
 mod common;
 mod evaluate;

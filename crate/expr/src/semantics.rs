@@ -31,6 +31,16 @@ pub trait Semantics: Sync {
     /// Whether a value may be passed where a function takes another type.
     fn accepts(&self, given: &DataType, wanted: &DataType) -> bool;
 
+    /// Whether a literal takes on a type that other values of its own type do not.
+    fn adopts(&self, _literal: &Expr, _wanted: &DataType) -> bool {
+        false
+    }
+
+    /// Adds to the error of a conversion its place in the statement, if the engine tells that.
+    fn placed(&self, error: Error, _source: &str) -> Error {
+        error
+    }
+
     fn common_type(&self, a: &DataType, b: &DataType, meeting: Meeting) -> Option<DataType>;
 
     /// The engine's words for a call with the wrong number or types of arguments.

@@ -27,7 +27,7 @@ impl Number for i64 {
     fn write(values: Vec<Self>, nulls: Option<NullBuffer>, data_type: &DataType) -> Column {
         match data_type {
             DataType::Boolean => Column::from_bits(values.iter().map(|&value| value != 0).collect(), nulls),
-            DataType::BigInt | DataType::Timestamp | DataType::TimeInterval => {
+            DataType::BigInt | DataType::Timestamp | DataType::DateTime | DataType::Time | DataType::TimeInterval => {
                 Column::Int64(PrimitiveArray::new(values.into(), nulls))
             }
             _ => {
