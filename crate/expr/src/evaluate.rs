@@ -1,7 +1,7 @@
 //! Evaluates an expression over a batch, a column at a time.
 
-use arrow_array::{Array, Int32Array};
-use arrow_buffer::{BooleanBuffer, NullBuffer};
+use arrow_array::{Array, ArrowNativeTypeOp, ArrowPrimitiveType, PrimitiveArray};
+use arrow_buffer::{ArrowNativeType, BooleanBuffer, NullBuffer};
 use partlab_columns::{Collector, Column, NO_ROW};
 use partlab_report::Result;
 
@@ -131,20 +131,35 @@ fn once_for_each_value(
 /// The values that the column may hold, then NULL if it has any, and each row's place among them.
 fn few_values(column: &Column, costly: bool) -> Option<(Column, Vec<u32>)> {
     let most = column.len() / 2;
-    let (numbers, candidates) = match column {
-        Column::Text(text) if text.dictionary.len() < most => (&text.keys, 0..=text.dictionary.len() as i32 - 1),
-        Column::Int32(array) if costly => {
-            let (least, greatest) = (*array.values().iter().min()?, *array.values().iter().max()?);
-            (array, ((greatest.abs_diff(least) as usize) < most).then_some(least..=greatest)?)
+    let (values, mut rows) = match column {
+        Column::Text(text) if text.dictionary.len() < most => {
+            let (keys, rows) = between(&text.keys, 0, text.dictionary.len());
+            (Column::Text(text.with_keys(keys)), rows)
         }
+        Column::Int32(array) if costly => close_numbers(array, most).map(|(it, rows)| (Column::Int32(it), rows))?,
+        Column::Int64(array) if costly => close_numbers(array, most).map(|(it, rows)| (Column::Int64(it), rows))?,
         _ => return None,
     };
-    let (first, null) = (*candidates.start(), candidates.clone().count() as u32);
-    let mut rows: Vec<u32> = numbers.values().iter().map(|number| number.abs_diff(first)).collect();
-    column.nulls().into_iter().for_each(|nulls| (!nulls.inner()).set_indices().for_each(|row| rows[row] = null));
-    let values: Int32Array = candidates.map(Some).chain(column.nulls().map(|_| None)).collect();
-    Some((
-        if let Column::Text(text) = column { Column::Text(text.with_keys(values)) } else { Column::Int32(values) },
-        rows,
-    ))
+    if let Some(nulls) = column.nulls() {
+        (!nulls.inner()).set_indices().for_each(|row| rows[row] = values.len() as u32 - 1);
+    }
+    Some((values, rows))
+}
+
+type Candidates<T> = (PrimitiveArray<T>, Vec<u32>);
+
+fn close_numbers<T: ArrowPrimitiveType<Native: Ord + Into<i64>>>(
+    array: &PrimitiveArray<T>,
+    most: usize,
+) -> Option<Candidates<T>> {
+    let (least, greatest) = (*array.values().iter().min()?, *array.values().iter().max()?);
+    let span = greatest.into().abs_diff(least.into());
+    (span < most as u64).then(|| between(array, least, span as usize + 1))
+}
+
+/// `count` numbers from `first`, then NULL if the array has any, and each row's place among them.
+fn between<T: ArrowPrimitiveType>(array: &PrimitiveArray<T>, first: T::Native, count: usize) -> Candidates<T> {
+    let numbers = (0..count).map(|step| Some(first.add_wrapping(T::Native::usize_as(step))));
+    let rows = array.values().iter().map(|number| number.sub_wrapping(first).as_usize() as u32).collect();
+    (numbers.chain(array.nulls().map(|_| None)).collect(), rows)
 }

@@ -15,11 +15,13 @@ pub struct Zone(Rules);
 
 enum Rules {
     Fixed(i64),
-    /// With the offsets of days that have just one, each kept with its day in the slot that the day picks.
-    Named(TimeZone, Box<[Cell<(i64, i64)>; DAYS_KEPT]>),
+    /// With the offsets of spans that have just one, each kept with its span's number in the slot that the number picks.
+    Named(TimeZone, Box<[Cell<(i64, i64)>; SPANS_KEPT]>),
 }
 
-const DAYS_KEPT: usize = 1024;
+/// A span is 19 hours, in which no zone has changed its clocks and changed them back.
+const SPAN_BITS: u32 = 36;
+const SPANS_KEPT: usize = 1024;
 
 impl Zone {
     pub const UTC: Self = Self(Rules::Fixed(0));
@@ -35,33 +37,27 @@ impl Zone {
             }
             Some((_, file)) => TimeZone::from_tz_data(file)
                 .ok()
-                .map(|zone| Rules::Named(zone, Box::new([const { Cell::new((i64::MIN, 0)) }; DAYS_KEPT]))),
+                .map(|zone| Rules::Named(zone, Box::new([const { Cell::new((i64::MIN, 0)) }; SPANS_KEPT]))),
             None => fixed_offset(name.strip_prefix("UTC").unwrap_or(name)).map(Rules::Fixed),
         };
         rules.map(Self).ok_or_else(|| Error::engine(format!("Invalid time zone: {name}")))
     }
 
     /// How many microseconds the zone's clocks are ahead of UTC.
+    #[inline(always)]
     pub fn offset(&self, instant: i64) -> i64 {
-        let (zone, days) = match &self.0 {
-            Rules::Fixed(offset) => return *offset,
-            Rules::Named(zone, days) => (zone, days),
-        };
-        let day = instant.div_euclid(DAY);
-        let slot = &days[day as usize % DAYS_KEPT];
-        if slot.get().0 == day {
-            return slot.get().1;
+        match &self.0 {
+            Rules::Fixed(offset) => *offset,
+            Rules::Named(zone, spans) => {
+                let slot = &spans[(instant >> SPAN_BITS) as usize % SPANS_KEPT];
+                let (span, offset) = slot.get();
+                if span == instant >> SPAN_BITS { offset } else { look_up(zone, instant, slot) }
+            }
         }
-        let at = |seconds: i64| zone.find_local_time_type(seconds).map_or(0, |it| i64::from(it.ut_offset()) * SECOND);
-        let (first, last) = (at(day * (DAY / SECOND)), at((day + 1) * (DAY / SECOND) - 1));
-        if first != last {
-            return at(instant.div_euclid(SECOND));
-        }
-        slot.set((day, first));
-        first
     }
 
     /// What the zone's clocks show at an instant.
+    #[inline(always)]
     pub fn local(&self, instant: i64) -> i64 {
         instant.saturating_add(self.offset(instant))
     }
@@ -72,6 +68,19 @@ impl Zone {
         let holds = |offset: i64| self.offset(local.saturating_sub(offset)) == offset;
         local.saturating_sub(if before != after && !holds(before) && holds(after) { after } else { before })
     }
+}
+
+#[cold]
+fn look_up(zone: &TimeZone, instant: i64, slot: &Cell<(i64, i64)>) -> i64 {
+    let at = |micros: i64| {
+        zone.find_local_time_type(micros.div_euclid(SECOND)).map_or(0, |it| i64::from(it.ut_offset()) * SECOND)
+    };
+    let first = at(instant >> SPAN_BITS << SPAN_BITS);
+    if first != at(instant | ((1 << SPAN_BITS) - 1)) {
+        return at(instant);
+    }
+    slot.set((instant >> SPAN_BITS, first));
+    first
 }
 
 /// `(+|-)H[H][[:]M[M]]`, up to 14 hours.

@@ -106,3 +106,14 @@ fn each_row_may_name_its_zone_and_fail_alone() {
     let cells: Vec<_> = dates.values().map(|it| BigQuery.cell(&it, &DataType::Date)).collect();
     assert_eq!(cells, [Some("2021-02-10".into()), None, None, Some("2021-02-09".into())]);
 }
+
+#[test]
+fn a_column_of_few_numbers_gives_what_each_row_gives_alone() {
+    for first in [i64::MIN, -2, i64::MAX - 3] {
+        let numbers: Vec<Value> = (0..40).map(|row| (row % 7 != 0).then_some(first + row % 4).into()).collect();
+        let batch = batch_of(vec![(ColumnId(0), Column::from_values(&DataType::BigInt, numbers.clone()))]);
+        let texts = apply("concat", vec![Expr::column(ColumnId(0), DataType::BigInt)]).unwrap().evaluate(&batch);
+        let expected = numbers.iter().map(|number| Value::from(number.as_int().map(|it| it.to_string())));
+        assert_eq!(texts.unwrap().values().collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+    }
+}
