@@ -2,11 +2,14 @@
 
 use partlab_columns::{Column, DataType, Value};
 use partlab_expr::hive::Hive;
+use partlab_expr::presto::Presto;
 use partlab_expr::{Accumulator, Batch, Call, Env, Expr, Function, Semantics};
 use partlab_report::{ErrorKind, Range, Result};
 
-fn env() -> Env<'static> {
-    Env::new(&Hive, "", 0, None)
+type Engine = &'static dyn Semantics;
+
+fn env(engine: Engine) -> Env<'static> {
+    Env::new(engine, "", 0, None)
 }
 
 fn text(text: &str) -> Expr {
@@ -31,6 +34,7 @@ fn extremes() -> Vec<Expr> {
         Expr::literal(-most_digits, DataType::Decimal(38, 0)),
         Expr::literal(most_digits, DataType::Decimal(38, 38)),
         text(""),
+        text("month"),
         text("😀%9$\\"),
         text("99999-99-99 99:99:99"),
         Expr::literal(Value::binary(&[255]), DataType::Binary),
@@ -42,23 +46,24 @@ fn extremes() -> Vec<Expr> {
     ]
 }
 
-fn value_of(expr: &Expr) -> Result<Column> {
+fn value_of(engine: Engine, expr: &Expr) -> Result<Column> {
     let column = expr.evaluate(&Batch::new(1))?;
-    Hive.cell(&column.value(0), &expr.data_type);
+    engine.cell(&column.value(0), &expr.data_type);
     Ok(column)
 }
 
 /// A function's result over one row. Generators give their list.
-fn run(name: &str, args: Vec<Expr>) -> Option<Result<Column>> {
-    let env = env();
+fn run(engine: Engine, name: &str, args: Vec<Expr>) -> Option<Result<Column>> {
+    let env = env(engine);
     let call = Call { name, args, range: Range::default(), env: &env };
-    Some(match Hive.functions().get(name)? {
-        Function::Scalar(bind) => bind(call).and_then(|expr| value_of(&expr)),
-        Function::Generator(bind) => bind(call).and_then(|generator| value_of(&generator.list)),
+    Some(match engine.functions().get(name)? {
+        Function::Scalar(bind) => bind(call).and_then(|expr| value_of(engine, &expr)),
+        Function::Generator(bind) => bind(call).and_then(|generator| value_of(engine, &generator.list)),
         Function::Aggregate(bind) => bind(call).and_then(|aggregate| {
             let mut accumulator = Accumulator::new(&aggregate);
             accumulator.grow(1);
-            accumulator.update(&[0], &aggregate.args.iter().map(value_of).collect::<Result<Vec<_>>>()?);
+            accumulator
+                .update(&[0], &aggregate.args.iter().map(|arg| value_of(engine, arg)).collect::<Result<Vec<_>>>()?);
             accumulator.finish()
         }),
         Function::Window(bind) => return bind(call).err().map(Err),
@@ -67,7 +72,16 @@ fn run(name: &str, args: Vec<Expr>) -> Option<Result<Column>> {
 }
 
 #[test]
-fn any_arguments_give_one_value_or_an_error() {
+fn hive_takes_any_arguments() {
+    any_arguments_give_one_value_or_an_error(&Hive);
+}
+
+#[test]
+fn presto_takes_any_arguments() {
+    any_arguments_give_one_value_or_an_error(&Presto);
+}
+
+fn any_arguments_give_one_value_or_an_error(engine: Engine) {
     let values = extremes();
     let mut lists = vec![Vec::new()];
     for first in &values {
@@ -79,20 +93,20 @@ fn any_arguments_give_one_value_or_an_error() {
             );
         }
     }
-    for name in Hive.functions().names().into_iter().chain("+ - * / % & | ^ ~ = < <=> []".split(' ')) {
-        for column in lists.iter().filter_map(|args| run(name, args.clone())?.ok()) {
+    for name in engine.functions().names().into_iter().chain("+ - * / % & | ^ ~ = < <=> []".split(' ')) {
+        for column in lists.iter().filter_map(|args| run(engine, name, args.clone())?.ok()) {
             assert_eq!(column.len(), 1, "{name}");
         }
     }
     for (value, target) in values.iter().flat_map(|value| values.iter().map(move |target| (value, target))) {
-        if let Ok(cast) = env().cast(value.clone(), &target.data_type) {
-            assert!(value_of(&cast).is_err() || cast.data_type == target.data_type);
+        if let Ok(cast) = env(engine).cast(value.clone(), &target.data_type) {
+            assert!(value_of(engine, &cast).is_err() || cast.data_type == target.data_type);
         }
     }
 }
 
 fn refusal(name: &str, args: Vec<Expr>) -> Option<ErrorKind> {
-    run(name, args)?.err().map(|error| error.kind)
+    run(&Hive, name, args)?.err().map(|error| error.kind)
 }
 
 #[test]

@@ -54,6 +54,19 @@ impl Expr {
     }
 }
 
+/// Whether two types are arrays, maps or structs of one shape, and `fits` holds between their parts.
+pub fn parts_fit(from: &DataType, to: &DataType, fits: fn(&DataType, &DataType) -> bool) -> bool {
+    use DataType::{Array, Map, Struct};
+    match (from, to) {
+        (Array(from), Array(to)) => fits(from, to),
+        (Map(from_key, from), Map(to_key, to)) => fits(from_key, to_key) && fits(from, to),
+        (Struct(from), Struct(to)) => {
+            from.len() == to.len() && from.iter().zip(to.iter()).all(|(a, b)| fits(&a.data_type, &b.data_type))
+        }
+        _ => false,
+    }
+}
+
 /// Picks from each row's list the item that `place` names, given the list's length and the row's second argument.
 pub fn item_at(name: &str, place: impl Fn(usize, i64) -> Option<usize> + 'static) -> Kernel {
     Kernel::new(name, move |args, rows| {

@@ -8,6 +8,7 @@ use partlab_report::{Error, Result};
 use super::parse::from_text;
 use super::wording::{failed, wrong_value};
 use crate::common::calendar::{FIRST_DAY, from_day};
+use crate::common::nested::parts_fit;
 use crate::kernel::{by_row, map_numbers};
 use crate::{Expr, Kernel};
 
@@ -65,12 +66,8 @@ fn check(value: &Expr, to: &DataType) -> Result<()> {
 fn is_castable(from: &DataType, to: &DataType) -> bool {
     match (from, to) {
         (Null, _) => true,
-        (Array(from), Array(to)) => is_castable(from, to),
-        (Map(from_key, from), Map(to_key, to)) => is_castable(from_key, to_key) && is_castable(from, to),
-        (Struct(from), Struct(to)) => {
-            from.len() == to.len() && from.iter().zip(to.iter()).all(|(a, b)| is_castable(&a.data_type, &b.data_type))
-        }
-        _ => !from.is_nested() && !to.is_nested(),
+        _ if from.is_nested() || to.is_nested() => parts_fit(from, to, is_castable),
+        _ => true,
     }
 }
 

@@ -10,6 +10,7 @@ use super::cell::cell;
 use super::literal;
 use super::types::name;
 use super::wording::fail;
+use crate::common::nested::parts_fit;
 use crate::kernel::{by_row, map_numbers};
 use crate::{Expr, Kernel};
 
@@ -36,14 +37,10 @@ fn is_castable(from: &DataType, to: &DataType) -> bool {
     let is_number = |it: &DataType| it.is_numeric() || *it == Boolean;
     match (from, to) {
         (Null, _) => true,
-        (Array(from), Array(to)) => is_castable(from, to),
-        (Map(from_key, from), Map(to_key, to)) => is_castable(from_key, to_key) && is_castable(from, to),
-        (Struct(from), Struct(to)) => {
-            from.len() == to.len() && from.iter().zip(to.iter()).all(|(a, b)| is_castable(&a.data_type, &b.data_type))
-        }
+        _ if from.is_nested() || to.is_nested() => parts_fit(from, to, is_castable),
         (Char(_), other) | (other, Char(_)) => other.is_text(),
         (String | Varchar(_), _) => is_number(to) || to.is_text() || to.is_temporal() || *to == Binary,
-        (_, String | Varchar(_)) => !from.is_nested() && *from != Binary,
+        (_, String | Varchar(_)) => *from != Binary,
         _ => from == to || is_number(from) && is_number(to) || from.is_temporal() && to.is_temporal(),
     }
 }

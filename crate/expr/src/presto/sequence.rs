@@ -3,7 +3,7 @@
 use partlab_columns::DataType::{self, *};
 use partlab_columns::Value;
 use partlab_columns::time::DAY;
-use partlab_report::Result;
+use partlab_report::{Error, Result};
 
 use super::signature::too_far;
 use super::wording::fail;
@@ -75,11 +75,9 @@ fn repeat(call: Call) -> Result<Expr> {
     call.takes(&[item.clone(), Int])?.returns_with_nulls(DataType::array(item), |row| match row.int(1) {
         _ if row.is_null(1) => Ok(Value::Null),
         ..0 => fail("count argument of repeat function must be greater than or equal to 0"),
-        count @ ..=MOST_ITEMS if weight(&row.value(0)) * count as u64 <= 1_000_000 => {
-            Ok(vec![row.value(0); count as usize].into())
-        }
-        ..=MOST_ITEMS => Err(partlab_report::Error::limit("about 1 MB for the result of repeat")),
-        _ => fail("count argument of repeat function must be less than or equal to 10000"),
+        count if count > MOST_ITEMS => fail("count argument of repeat function must be less than or equal to 10000"),
+        count if weight(&row.value(0)) * count as u64 > 1_000_000 => Err(Error::limit("1 MB for the result of repeat")),
+        count => Ok(vec![row.value(0); count as usize].into()),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use partlab_columns::DataType::{self, *};
 use partlab_columns::{CompactString, Value};
-use partlab_report::Result;
+use partlab_report::{Error, Result};
 
 use super::array;
 use super::types::{length_of, varchar};
@@ -150,7 +150,7 @@ fn split(call: Call) -> Result<Expr> {
     let kernel = text_lists(call.name, |row, part| match row.int(2) {
         ..=0 => fail("Limit must be positive"),
         0x8000_0000.. => fail("Limit is too large"),
-        _ if row.text(1).is_empty() => Err(partlab_report::Error::not_simulated("split with an empty delimiter")),
+        _ if row.text(1).is_empty() => Err(Error::not_simulated("split with an empty delimiter")),
         limit => {
             row.text(0).splitn(limit as usize, row.text(1)).for_each(part);
             Ok(())

@@ -4,6 +4,8 @@ use partlab_columns::DataType::{self, *};
 use partlab_columns::Field;
 use partlab_columns::decimal::MAX_PRECISION;
 
+use crate::common::nested::parts_fit;
+
 const LONGEST_CHAR: u32 = 65_536;
 
 /// A field of an anonymous row has the empty name.
@@ -43,14 +45,7 @@ pub fn length_of(data_type: &DataType) -> u64 {
 }
 
 pub fn accepts(given: &DataType, wanted: &DataType) -> bool {
-    match (given, wanted) {
-        (Array(a), Array(b)) => accepts(a, b),
-        (Map(a_key, a), Map(b_key, b)) => accepts(a_key, b_key) && accepts(a, b),
-        (Struct(a), Struct(b)) => {
-            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| accepts(&a.data_type, &b.data_type))
-        }
-        _ => common_type(given, wanted).as_ref() == Some(wanted),
-    }
+    parts_fit(given, wanted, accepts) || common_type(given, wanted).as_ref() == Some(wanted)
 }
 
 pub fn common_type(a: &DataType, b: &DataType) -> Option<DataType> {

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use partlab_columns::DataType::Boolean;
 use partlab_report::{Error, Range, Result};
 
-use super::types::name;
+use super::types::{accepts, name};
 use crate::{Call, Expr};
 
 /// An error found before execution, which starts with its line and column.
@@ -19,8 +20,9 @@ pub fn fail<T>(message: impl Display) -> Result<T> {
     Err(Error::engine(message.to_string()))
 }
 
-pub fn type_list(args: &[Expr]) -> String {
-    args.iter().map(|arg| name(&arg.data_type)).collect::<Vec<_>>().join(", ")
+/// A signature has no space after a comma.
+fn type_list(args: &[Expr]) -> String {
+    args.iter().map(|arg| name(&arg.data_type).replace(", ", ",")).collect::<Vec<_>>().join(", ")
 }
 
 impl Call<'_> {
@@ -36,7 +38,7 @@ impl Call<'_> {
 pub fn wrong_arguments(call: &Call) -> Error {
     let types = type_list(&call.args);
     let misfit =
-        || call.args.iter().find(|arg| !super::types::accepts(&arg.data_type, &partlab_columns::DataType::Boolean));
+        || call.args.iter().find(|arg| !accepts(&arg.data_type, &Boolean));
     call.refuse(match (call.name, &call.args[..]) {
         ("and" | "or" | "not", [first, ..]) => {
             let found = misfit().unwrap_or(first);
