@@ -25,8 +25,19 @@ const settings = (work) => ({
     `http-server.http.port=${PORT}`,
     `discovery.uri=http://127.0.0.1:${PORT}`,
   ],
-  "node.properties": ["node.environment=lab", "node.id=lab", "node.bind-ip=127.0.0.1", "node.internal-address=127.0.0.1"],
-  "jvm.config": ["-Xmx3G", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"],
+  "node.properties": [
+    "node.environment=lab",
+    "node.id=lab",
+    "node.bind-ip=127.0.0.1",
+    "node.internal-address=127.0.0.1",
+  ],
+  "jvm.config": [
+    "-Xmx3G",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-Duser.timezone=UTC",
+    "-Dfile.encoding=UTF-8",
+  ],
   "catalog/hive_data.properties": [
     "connector.name=hive-hadoop2",
     ...metastore(work, "hive_data"),

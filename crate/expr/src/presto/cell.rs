@@ -9,7 +9,9 @@ use crate::common::bytes::hex;
 pub fn cell(value: &Value, data_type: &DataType) -> Cell {
     let part = |value, data_type: &DataType| cell(value, data_type).unwrap_or("null".into());
     match (value, data_type) {
-        (&Value::Int(micros), Timestamp) => Some(time::spell_timestamp(micros.saturating_sub(micros.rem_euclid(1000)), 3)),
+        (&Value::Int(micros), Timestamp) => {
+            Some(time::spell_timestamp(micros.saturating_sub(micros.rem_euclid(1000)), 3))
+        }
         (Value::Int(_), TimeInterval) => spell(value, data_type).map(|nanos| nanos[..nanos.len() - 6].into()),
         (Value::Text(text), Binary) => Some(binary_bytes(text).chunks(1).map(hex).collect::<Vec<_>>().join(" ")),
         (Value::List(items), Array(item)) => {

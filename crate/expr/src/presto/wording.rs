@@ -37,8 +37,7 @@ impl Call<'_> {
 
 pub fn wrong_arguments(call: &Call) -> Error {
     let types = type_list(&call.args);
-    let misfit =
-        || call.args.iter().find(|arg| !accepts(&arg.data_type, &Boolean));
+    let misfit = || call.args.iter().find(|arg| !accepts(&arg.data_type, &Boolean));
     call.refuse(match (call.name, &call.args[..]) {
         ("and" | "or" | "not", [first, ..]) => {
             let found = misfit().unwrap_or(first);
