@@ -14,6 +14,7 @@ import { statements } from "./script.mjs";
  */
 
 const WRITES_FILES = /\b(insert|load|truncate|msck)\b|^create\b[^]*\bselect\b|^alter\b.*\bpartition\b/i;
+const RANDOM_NAME = /\d{8}_\d{6}_|^[0-9a-f]{8}-/;
 const HAS_ORDER = /^(show|desc)|\border\s+by\b[^()]*$/i;
 
 /**
@@ -73,7 +74,7 @@ export async function stepOf(engine, sql, { error, columns, rows, scans = [], wr
 /** The size of a binary format depends on its writer's version. @param {DataFile} file */
 const stableFacts = ({ dir, name, bucket, rows, bytes, text }) => ({
   dir,
-  name: name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
+  name: RANDOM_NAME.test(name) ? undefined : name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
   bucket: bucket ?? undefined,
   rows: rows ?? undefined,
   bytes: text === null ? undefined : bytes,

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { newSession, query } from "./client.mjs";
-import { empty, layout, qualified } from "./warehouse.mjs";
+import { empty, layout, qualified, watchFiles } from "./warehouse.mjs";
 
 const WRITTEN_TABLE = /^(?:insert\s+into|delete\s+from|create\s+table(?:\s+if\s+not\s+exists)?)\s+([\w."]+)/i;
 const HAS_RESULT = /^(select|with|values|table|show|desc|explain|\()/i;
@@ -27,8 +27,10 @@ let session = newSession();
 
 /** @param {string} sql @returns {Promise<import("../engine.mjs").Outcome>} */
 async function run(sql) {
+  const opened = watchFiles();
   const outcome = await query(sql, session);
-  if (outcome.error !== undefined || HAS_RESULT.test(sql)) return outcome;
+  if (outcome.error !== undefined) return outcome;
+  if (HAS_RESULT.test(sql)) return { ...outcome, scans: opened() };
   const table = WRITTEN_TABLE.exec(sql)?.[1];
   return { written: table ? [qualified(table, session)] : [] };
 }

@@ -1,5 +1,5 @@
 // The tables of the two catalogs, and their files.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { query } from "./client.mjs";
 
@@ -35,6 +35,14 @@ function dataFile(root, path, rows) {
   return { dir: relative(root, dirname(path)), name, bucket: bucket && Number(bucket[1]), rows, bytes, text: null };
 }
 
+/** Without the hidden ones. @param {string} root */
+const filesUnder = (root) =>
+  readdirSync(root, { recursive: true, encoding: "utf8" })
+    .filter((path) => !/(^|\/)\./.test(path))
+    .map((path) => join(root, path))
+    .filter((path) => statSync(path).isFile())
+    .sort();
+
 /** Each file's rows, from a query for URIs and counts. @param {string} sql */
 const rowCounts = async (sql) =>
   new Map((await query(sql)).rows?.map(([uri, rows]) => [resolve(String(uri).slice("file:".length)), Number(rows)]));
@@ -52,10 +60,34 @@ export async function layout(table) {
     return [...live].map(([path, rows]) => dataFile(join(root, "data"), path, rows));
   }
   const counts = await rowCounts(`SELECT "$path", count(*) FROM ${catalog}."${schema}"."${name}" GROUP BY 1`);
-  return readdirSync(root, { recursive: true, encoding: "utf8" })
-    .filter((path) => !/(^|\/)\./.test(path))
-    .map((path) => join(root, path))
-    .filter((path) => statSync(path).isFile())
-    .sort()
-    .map((path) => dataFile(root, path, counts.get(path) ?? 0));
+  return filesUnder(root).map((path) => dataFile(root, path, counts.get(path) ?? 0));
+}
+
+/** Each table that has a folder, with its data files. */
+function storedTables() {
+  const folders = (/** @type {string} */ path) => readdirSync(path).filter((name) => !name.startsWith("."));
+  return ["hive_data", "iceberg_data"].flatMap((catalog) =>
+    folders(catalog).flatMap((schema) =>
+      folders(join(catalog, schema)).map((name) => {
+        const root = resolve(catalog, schema, name, catalog === "iceberg_data" ? "data" : "");
+        return { table: `${catalog}.${schema}.${name}`, root, paths: existsSync(root) ? filesUnder(root) : [] };
+      }),
+    ),
+  );
+}
+
+/**
+ * Sets each data file's access time back, so that a read shows even under `relatime`.
+ * @returns The function that lists the files read since.
+ */
+export function watchFiles() {
+  const tables = storedTables();
+  for (const path of tables.flatMap(({ paths }) => paths)) utimesSync(path, 0, statSync(path).mtime);
+  return () =>
+    tables
+      .map(({ table, root, paths }) => ({
+        table,
+        files: paths.filter((path) => statSync(path).atimeMs > 0).map((path) => dataFile(root, path, null)),
+      }))
+      .filter(({ files }) => files.length);
 }

@@ -187,7 +187,7 @@ impl<'a> Binder<'a, '_> {
         cursor.end()?;
         let range = value.range.union(self.range(span));
         let cast = self.statement.env.cast(value, &to)?.at(range);
-        if *kind == ast::CastKind::TryCast { self.statement.env.apply("try", vec![cast]) } else { Ok(cast) }
+        if *kind == ast::CastKind::TryCast { self.statement.env.apply("try_cast", vec![cast]) } else { Ok(cast) }
     }
 }
 

@@ -12,7 +12,6 @@ use partlab_report::{Error, Result};
 use partlab_warehouse::DataFile;
 use partlab_warehouse::file_format::{parse_scalar, parse_timestamp};
 use partlab_warehouse::table_format::hive::{HiveTable, Partition};
-pub use prune::on_keys;
 use sample::Sample;
 
 use super::{Connector, SampleClause, Scan, Selection};

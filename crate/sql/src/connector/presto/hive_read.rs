@@ -1,14 +1,13 @@
 //! Which of a Hive table's files Presto opens.
 //!
-//! It puts each partition's values into the filter, and skips the partition if that folds to false or NULL. It skips
-//! buckets when the filter lists values for every bucket column, always by Hive's first hash.
+//! It skips buckets when the filter lists values for every bucket column, always by Hive's first hash. Only otherwise
+//! does it look at `"$bucket"`.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use arrow_buffer::BooleanBuffer;
 use partlab_columns::{Column, DataType, Field, Value};
-use partlab_expr::{Batch, ColumnId, Expr};
+use partlab_expr::{ColumnId, Expr};
 use partlab_layout::domain::Domain;
 use partlab_layout::hash;
 use partlab_layout::hive_path::DEFAULT_PARTITION;
@@ -16,10 +15,11 @@ use partlab_report::{FileState, Notice, NoticeReason, Reason, Result, Scheme};
 use partlab_warehouse::DataFile;
 use partlab_warehouse::table_format::hive::{HiveTable, Partition};
 
+use super::partition_filter::{self, Answer};
 use super::sample::Sample;
 use super::{domains, type_name};
 use crate::connector::domains::Domains;
-use crate::connector::hive::{key_value, on_keys};
+use crate::connector::hive::key_value;
 use crate::connector::{Connector, FolderChoice, SampleClause, Scan, Selection};
 use crate::dialect::hive::location;
 use crate::plan::Plan;
@@ -58,26 +58,21 @@ impl HiveRead {
 
     fn prune_partitions(&self, scan: &Scan, statement: &Statement) -> Result<(Selection, Vec<Option<usize>>)> {
         let (ids, rows) = (key_columns(&self.table, scan), key_rows(&self.table)?);
-        let column = |(place, key): (usize, &Field)| {
-            (ids[place], Column::from_values(&key.data_type, rows.iter().map(|row| row[place].clone())))
+        let all: Vec<_> = scan.conditions.iter().map(|it| partition_filter::answers(&it.expr, ids, &rows)).collect();
+        let answer =
+            |condition: usize, partition: usize| all[condition].as_ref().map_or(Answer::Open, |it| it[partition]);
+        let whole =
+            |partition| (0..all.len()).fold(Answer::True, |whole, condition| whole.and(answer(condition, partition)));
+        let opened: Vec<_> = (0..rows.len()).map(|partition| !whole(partition).skips()).collect();
+        let is_settled = |&condition: &usize| {
+            (0..rows.len()).all(|partition| !opened[partition] || answer(condition, partition) == Answer::True)
         };
-        let keys =
-            Batch { columns: self.table.partition_keys.iter().enumerate().map(column).collect(), rows: rows.len() };
-        let (mut opened, mut kept, mut settled) = (BooleanBuffer::new_set(rows.len()), Vec::new(), Vec::new());
-        for (index, condition) in scan.conditions.iter().enumerate() {
-            // A term that fails on some partition's values is left for the rows to decide.
-            let answers = on_keys(&condition.expr, ids)
-                .and_then(|test| Some((test == condition.expr, test.evaluate(&keys).ok()?.truths())));
-            kept.push(answers.as_ref().map(|(_, passing)| passing.count_set_bits()));
-            if let Some((is_whole, passing)) = answers {
-                opened = &opened & &passing;
-                settled.extend(is_whole.then_some(index));
-            }
-        }
+        let settled = (0..all.len()).filter(is_settled).collect();
+        let kept = all.iter().map(|answers| Some(answers.as_ref()?.iter().filter(|it| !it.skips()).count())).collect();
         let folders = self
             .table
             .listing(&statement.warehouse().storage)
-            .zip(&opened)
+            .zip(opened)
             .map(|(listing, read)| FolderChoice::new(listing, read));
         Ok((
             Selection {
@@ -138,6 +133,7 @@ impl HiveRead {
         let by_number = known
             .columns
             .get(&number)
+            .filter(|_| !matches!(by_key, Reason::BucketFilter { .. }))
             .map(|it| keep((0..bucketing.count).filter(|&bucket| it.contains(&bucket.into())).collect()));
         if matches!(by_key, Reason::BucketFilter { .. }) && self.table.scheme() != Scheme::HiveV1 {
             selection.notices.push(Notice::new(NoticeReason::BucketHashDiffers { table: name }));

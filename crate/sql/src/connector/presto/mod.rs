@@ -7,6 +7,7 @@ mod iceberg_define;
 mod iceberg_metadata;
 mod iceberg_read;
 mod iceberg_write;
+mod partition_filter;
 mod sample;
 
 use std::collections::BTreeMap;
