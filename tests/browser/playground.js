@@ -59,6 +59,7 @@ class Playground {
     this.result = page.getByRole("table", { name: "Result" });
     this.rowPath = page.getByRole("region", { name: "Why is this row here?" });
     this.tables = page.getByRole("list", { name: "Tables" });
+    this.statements = page.getByRole("list", { name: "Statements" }).getByRole("button");
     this.status = page.locator("partlab-status-bar p");
     this.alert = page.getByRole("alert");
   }

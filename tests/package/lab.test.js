@@ -139,3 +139,23 @@ test("a program that never closes its lab still ends", () => {
   const program = `import { open } from "partlab"; console.log((await (await open()).execute("SELECT 6 * 7")).rows[0][0])`;
   assert.equal(execFileSync(process.execPath, ["--input-type=module", "-e", program], { encoding: "utf8" }), "42\n");
 });
+
+test("another engine sees the kept tables, and an upload replaces the one made under the first", async (t) => {
+  const lab = await openFor(t);
+  await lab.upload("n.csv", "n\n1\n");
+  await lab.execute("CREATE TABLE t STORED AS ORC AS SELECT `n` FROM uploads.n");
+  await lab.setEngine("presto");
+  await lab.upload("N.csv", "n\n2\n");
+  assert.equal(lab.workspace.uploads.length, 1);
+  await lab.execute('INSERT INTO hive_data.default."t" VALUES (10)');
+  await lab.setEngine("hive");
+  assert.deepEqual((await lab.execute("SELECT sum(`n`) FROM t")).rows, [["12"]]);
+  await assert.rejects(lab.setEngine("oracle"), { kind: "misuse" });
+});
+
+test("a listener that throws fails its run, and no other", async (t) => {
+  const lab = await openFor(t);
+  const onOutcome = () => assert.fail("the listener's own");
+  await assert.rejects(lab.run("SELECT 1; SELECT 2", { onOutcome }), /the listener's own/);
+  assert.deepEqual((await lab.run("SELECT 3"))[0].rows, [["3"]]);
+});

@@ -1,4 +1,5 @@
 import type { Simulator } from "../generated/engine.js";
+import type { Outcome } from "../types.js";
 import type { Method, Reply, Request } from "../worker/protocol.js";
 import { PartlabError } from "./error.js";
 import { compiled, startThread } from "./platform.js";
@@ -7,6 +8,7 @@ import { compiled, startThread } from "./platform.js";
 export class EngineWorker {
   readonly #thread = startThread((reply) => this.#settle(reply));
   #pending?: { resolve(value: unknown): void; reject(error: PartlabError): void };
+  #onOutcome?: (outcome: Outcome) => void;
   #endedBy?: PartlabError;
 
   static async start(engine: string, now: string): Promise<EngineWorker> {
@@ -29,6 +31,12 @@ export class EngineWorker {
     return this.#send({ method, args }) as Promise<ReturnType<Simulator[M]>>;
   }
 
+  /** Runs one slow statement or many quick ones. Returns whether the run is over. */
+  advance(onOutcome: (outcome: Outcome) => void): Promise<boolean> {
+    this.#onOutcome = onOutcome;
+    return this.#send({ method: "advance", args: [] }) as Promise<boolean>;
+  }
+
   /** Ends the thread, even in mid-statement. The call under way fails with `reason`. */
   end(reason: PartlabError): void {
     this.#endedBy ??= reason;
@@ -46,7 +54,9 @@ export class EngineWorker {
   }
 
   #settle(reply: Reply): void {
-    if ("crash" in reply) this.end(new PartlabError("crashed", `The engine crashed: ${reply.crash}`));
+    if (this.#endedBy) return;
+    if ("outcome" in reply) this.#onOutcome?.(reply.outcome);
+    else if ("crash" in reply) this.end(new PartlabError("crashed", `The engine crashed: ${reply.crash}`));
     else if ("refusal" in reply) this.#pending?.reject(new PartlabError(reply.refusal.kind, reply.refusal.message));
     else this.#pending?.resolve(reply.value);
   }

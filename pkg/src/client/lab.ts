@@ -12,6 +12,7 @@ import type {
   Version,
   Workspace,
 } from "../types.js";
+import { bytesOf } from "./bytes.js";
 import type { EngineWorker } from "./engine-worker.js";
 import { PartlabError } from "./error.js";
 import { compiled } from "./platform.js";
@@ -52,6 +53,10 @@ const PAGE_SIZE = 1000;
 /** What has run of a workspace at rest: a console's script is only a draft. */
 function programOf({ setup, script, consoleMode }: Workspace): Program {
   return { setup, script: consoleMode ? "" : script };
+}
+
+function pinnedTo(engine: string, sql: string): string {
+  return !sql || sql.startsWith("-- engine:") ? sql : `-- engine: ${engine}\n${sql}`;
 }
 
 async function startRunner(workspace: Workspace): Promise<{ runner: Runner; engines: string[] }> {
@@ -148,11 +153,10 @@ export class Lab {
 
   /** Makes `sales.csv` the table `uploads.sales`. A file that cannot be read changes nothing. */
   upload(name: string, data: Blob | BufferSource | string): Promise<TableInfo> {
-    const snapshot = new Blob([data]);
+    // Bytes in memory may change before this call's turn, and a File's on disk before the next restart.
+    const snapshot = data instanceof Blob ? undefined : bytesOf(data);
     return this.#next(async () => {
-      // A File's bytes stay on disk, where they may change before the next restart.
-      const contents = data instanceof Blob ? new Blob([await snapshot.arrayBuffer()]) : snapshot;
-      const [table, uploads] = await this.#runner.upload(name, contents);
+      const [table, uploads] = await this.#runner.upload(name, await (snapshot ?? bytesOf(data)));
       await this.#rebuild({ uploads });
       return table;
     });
@@ -168,12 +172,24 @@ export class Lab {
   }
 
   /** Brings an earlier version back. What it replaces becomes a version in turn. */
-  restore({ part, text }: Version): Promise<void> {
+  restore({ part, text }: Pick<Version, "part" | "text">): Promise<void> {
     return this.#next(() => this.#rebuild({ [part]: text, versions: this.#versionsWith(part) }));
   }
 
   setConsoleMode(consoleMode: boolean): Promise<void> {
     return this.#next(() => this.#rebuild({ consoleMode }));
+  }
+
+  /** Makes the script start in another engine. The set-up, and its versions, stay in the one they were written for. */
+  setEngine(engine: string): Promise<void> {
+    return this.#next(async () => {
+      if (!this.engines.includes(engine)) throw new PartlabError("misuse", `There is no engine "${engine}".`);
+      const { engine: old, setup, versions } = this.#workspace;
+      if (engine === old) return;
+      const pinned = (version: Version): Version =>
+        version.part === "setup" ? { ...version, text: pinnedTo(old, version.text) } : version;
+      await this.#restart({ engine, setup: pinnedTo(old, setup), versions: versions.map(pinned) });
+    });
   }
 
   /** Ends a conflict: takes up what the other tab stored, with this one's texts as versions and its files added. */
@@ -187,9 +203,7 @@ export class Lab {
         if (mine[part] !== theirs[part]) versions = withVersion(versions, part, mine[part]);
       }
       const onlyMine = mine.uploads.filter(({ table }) => !theirs.uploads.some((upload) => upload.table === table));
-      await this.#runner.close();
-      await this.#save({ ...theirs, versions, uploads: [...theirs.uploads, ...onlyMine] });
-      this.#runner = new Runner(this.#workspace, programOf(this.#workspace));
+      await this.#restart({ ...theirs, versions, uploads: [...theirs.uploads, ...onlyMine] });
     });
   }
 
@@ -261,6 +275,13 @@ export class Lab {
   async #rebuild(change: Partial<Workspace>): Promise<void> {
     await this.#save(change);
     this.#runner.aimAt(programOf(this.#workspace));
+  }
+
+  /** Saves a change to what the engine starts from. */
+  async #restart(change: Partial<Workspace>): Promise<void> {
+    await this.#runner.close();
+    await this.#save(change);
+    this.#runner = new Runner(this.#workspace, programOf(this.#workspace));
   }
 
   #save(change: Partial<Workspace>): Promise<void> {

@@ -27,7 +27,7 @@ export function startThread(onReply: (reply: Reply) => void): Thread {
   worker.on("error", ({ message }: Error) => onReply({ crash: message }));
   worker.on("message", (reply: Reply) => {
     // An idle lab does not keep the process alive.
-    worker.unref();
+    if (!("outcome" in reply)) worker.unref();
     onReply(reply);
   });
   return {

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { Outcome, TableInfo, Upload, Workspace } from "../types.js";
+import { bytesOf } from "./bytes.js";
 import { EngineWorker } from "./engine-worker.js";
 import { PartlabError } from "./error.js";
 import { commonPrefixLength } from "./text-change.js";
@@ -27,9 +28,8 @@ function sharesCurrentStep(run: Run, next: Program): boolean {
   return script.slice(run.reached, commonPrefixLength(script, next.script)).includes(";");
 }
 
-async function importInto(worker: EngineWorker, name: string, contents: Blob): Promise<TableInfo> {
-  return worker.call("upload", name, new Uint8Array(await contents.arrayBuffer()));
-}
+/** Without its catalog, which only some engines spell. */
+export const uploadTable = ({ name }: TableInfo): string => name.split(".").slice(-2).join(".");
 
 /** Runs programs and answers questions about the last one, in order. It replaces a lost worker unseen. */
 export class Runner {
@@ -75,12 +75,14 @@ export class Runner {
     return this.#inOrder(async () => task(await this.#liveWorker()));
   }
 
-  /** Returns the new table, and the uploads as they now stand. */
-  upload(name: string, contents: Blob): Promise<[TableInfo, Upload[]]> {
+  /** Takes `bytes` for its own. Returns the new table, and the uploads as they now stand. */
+  upload(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<[TableInfo, Upload[]]> {
     return this.use(async (worker) => {
-      const table = await importInto(worker, name, contents);
-      const upload = { id: crypto.getRandomValues(new Uint32Array(4)).join("-"), name, table: table.name, contents };
-      return [table, this.#setUploads([...this.#uploads.filter((old) => old.table !== table.name), upload])];
+      const contents = new Blob([bytes]);
+      const table = await worker.call("upload", name, bytes);
+      const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+      const upload = { id, name, table: uploadTable(table), contents };
+      return [table, this.#setUploads([...this.#uploads.filter((old) => old.table !== upload.table), upload])];
     });
   }
 
@@ -118,12 +120,12 @@ export class Runner {
     if (this.#worker && !this.#worker.ended) return this.#worker;
     const worker = (this.#worker = await this.#start());
     this.#loaded = {};
-    for (const { name, contents } of this.#uploads) {
+    try {
+      for (const { name, contents } of this.#uploads) await worker.call("upload", name, await bytesOf(contents));
+    } catch (error) {
       // Half of the uploads would give wrong answers, so the worker goes with the first that fails.
-      await importInto(worker, name, contents).catch((error: unknown) => {
-        worker.end(stoppedError());
-        throw error;
-      });
+      worker.end(stoppedError());
+      throw error;
     }
     return worker;
   }
@@ -139,18 +141,24 @@ export class Runner {
       await this.#loadSetup(worker, setup);
       await worker.call("begin", setup, script);
       run.reached = 0;
-      while (!run.stopped) {
-        const outcome = await worker.call("step");
-        if (!outcome) {
-          this.#program = this.#loaded.program = run.program;
-          return outcomes;
-        }
-        if (outcome.inSetup) continue;
+      const faults: unknown[] = [];
+      const receive = (outcome: Outcome): void => {
+        if (outcome.inSetup) return;
         run.reached = outcome.range.end;
+        if (run.stopped) return;
         outcomes.push(outcome);
-        onOutcome?.(outcome);
-      }
-      throw stoppedError();
+        try {
+          onOutcome?.(outcome);
+        } catch (fault) {
+          // It is called from a message handler, where nobody could catch this.
+          faults.push(fault);
+          run.stopped = true;
+        }
+      };
+      for (let over = false; !over && !run.stopped;) over = await worker.advance(receive);
+      if (run.stopped) throw faults[0] ?? stoppedError();
+      this.#program = this.#loaded.program = run.program;
+      return outcomes;
     } catch (error) {
       // The statements that did finish can still be asked about.
       if (run.reached !== undefined) this.#program = { setup, script: script.slice(0, run.reached) };
@@ -167,7 +175,7 @@ export class Runner {
     if (this.#loaded.setup === setup) return;
     await worker.call("begin", setup, "");
     const failures: Outcome[] = [];
-    for (let failure; (failure = await worker.call("step"));) failures.push(failure);
+    for (let over = false; !over;) over = await worker.advance((failure) => failures.push(failure));
     this.setupFailures = failures;
     this.#loaded.setup = setup;
   }

@@ -2,21 +2,23 @@ import { msg, str } from "@lit/localize";
 import { css, html, LitElement, nothing } from "lit";
 import { messageOf } from "../client/error.js";
 import { open } from "../client/lab.js";
+import { traitsOf } from "./engines.js";
 import { Session } from "./session.js";
 import { base, tokens } from "./styles.js";
 import { define } from "./view.js";
 import "./views/alerts.js";
 import "./views/data-pane.js";
 import "./views/explanation.js";
-import type { Markup } from "./views/parts.js";
+import { type Markup, segments } from "./views/parts.js";
 import "./views/script-pane.js";
 import "./views/status-bar.js";
 
 const carriesFiles = (event: DragEvent): boolean => Boolean(event.dataTransfer?.types.includes("Files"));
 
 /**
- * `<partlab-playground engine="hive"><pre>SQL</pre></partlab-playground>`. With `storage="NAME"` the workspace is kept
- * in IndexedDB. The slots `start` and `end` are the ends of its top bar.
+ * `<partlab-playground engine="hive"><pre>SQL</pre></partlab-playground>`. Without the `<pre>` it starts with the engine's
+ * example. With `storage="NAME"` the workspace is kept in IndexedDB. The slots `start` and `end` are the ends of its
+ * top bar.
  */
 export class Playground extends LitElement {
   static override properties = { session: { state: true }, failure: { state: true }, dragging: { state: true } };
@@ -38,13 +40,11 @@ export class Playground extends LitElement {
       header {
         display: flex;
         align-items: center;
-        gap: 14px;
+        flex-wrap: wrap;
+        gap: 6px 14px;
         min-height: 52px;
-        padding: 0 18px;
+        padding: 6px 18px;
         border-bottom: 1px solid var(--line);
-      }
-      header .segments {
-        text-transform: capitalize;
       }
       .panes {
         display: grid;
@@ -78,8 +78,8 @@ export class Playground extends LitElement {
       }
       @container (width < 860px) {
         header {
-          gap: 10px;
-          padding: 0 12px;
+          gap: 6px 10px;
+          padding: 6px 12px;
         }
         .panes {
           display: block;
@@ -98,6 +98,12 @@ export class Playground extends LitElement {
           border-left: 0;
         }
       }
+      @container (width < 520px) {
+        .engines {
+          order: 1;
+          width: 100%;
+        }
+      }
     `,
   ];
   declare private session?: Session;
@@ -106,12 +112,15 @@ export class Playground extends LitElement {
 
   override async firstUpdated(): Promise<void> {
     try {
+      const engine = this.getAttribute("engine") ?? "hive";
       const lab = await open({
-        engine: this.getAttribute("engine") ?? undefined,
+        engine,
         name: this.getAttribute("storage") ?? undefined,
-        script: this.querySelector("pre")?.textContent?.trim(),
+        script: this.querySelector("pre")?.textContent?.trim() ?? traitsOf(engine).example,
       });
       this.session = new Session(lab);
+      // The engine switch shows the workspace too.
+      this.session.addEventListener("change", () => this.requestUpdate());
     } catch (error) {
       this.failure = messageOf(error);
     }
@@ -143,6 +152,7 @@ export class Playground extends LitElement {
 
   #tools(session: Session): Markup {
     const { engines, workspace } = session.lab;
+    const labels = Object.fromEntries(engines.map((engine) => [engine, traitsOf(engine).label]));
     const picked = (event: Event): void => {
       const picker = event.target as HTMLInputElement;
       void session.upload([...(picker.files ?? [])]);
@@ -150,10 +160,17 @@ export class Playground extends LitElement {
       picker.value = "";
     };
     return html`
-      <ul class="segments" aria-label=${msg("Engine")}>
-        ${engines.map((engine) => html`<li aria-current=${engine === workspace.engine}>${engine}</li>`)}
-      </ul>
+      <div class="engines" role="group" aria-label=${msg("Engine")}>
+        ${segments(labels, workspace.engine, (engine) => void session.setEngine(engine))}
+      </div>
       <span class="grow"></span>
+      <button
+        class="button"
+        title=${msg("Load this engine's example. Your script goes to Versions")}
+        @click=${() => session.loadExample()}
+      >
+        ${msg("Example")}
+      </button>
       <button class="button" @click=${() => this.renderRoot.querySelector("input")?.click()}>${msg("Add CSV")}</button>
       <input type="file" accept=".csv,.tsv,.txt" multiple hidden @change=${picked} />
     `;

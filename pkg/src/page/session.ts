@@ -3,6 +3,7 @@ import { messageOf, PartlabError } from "../client/error.js";
 import type { Lab } from "../client/lab.js";
 import type { Fix, Outcome, Range, Version } from "../types.js";
 import { ScriptEditor } from "./editor/script-editor.js";
+import { traitsOf } from "./engines.js";
 import { type Choice, loadPicture, type Picture, type Selection, selectionIn } from "./picture.js";
 
 const TYPING_PAUSE_MS = 150;
@@ -37,7 +38,7 @@ export class Session extends EventTarget {
   constructor(lab: Lab) {
     super();
     this.lab = lab;
-    this.editor = new ScriptEditor(lab.workspace.script, {
+    this.editor = new ScriptEditor(lab.workspace.script, lab.workspace.engine, {
       edited: () => void this.#saveEdit(),
       settled: () => this.#runAfterPause(),
       moved: () => this.#followCursor(),
@@ -79,11 +80,26 @@ export class Session extends EventTarget {
     });
   }
 
+  /** The user's own script stays, and runs in the new engine. An example gives way to that engine's. */
+  setEngine(engine: string): Promise<void> {
+    return this.#change(async () => {
+      const { engine: old, setup, script } = this.lab.workspace;
+      const untouched = script === traitsOf(old).example || !(setup + script).trim();
+      await this.lab.setEngine(engine);
+      if (untouched) await this.lab.edit(traitsOf(engine).example);
+    });
+  }
+
+  /** Restoring is what puts the present script among the versions, however short it is. */
+  loadExample(): Promise<void> {
+    return this.restore({ part: "script", text: traitsOf(this.lab.workspace.engine).example });
+  }
+
   clearSetup(): Promise<void> {
     return this.#change(() => this.lab.setSetup(""));
   }
 
-  restore(version: Version): Promise<void> {
+  restore(version: Pick<Version, "part" | "text">): Promise<void> {
     return this.#change(() => this.lab.restore(version));
   }
 
@@ -183,6 +199,7 @@ export class Session extends EventTarget {
       this.#notify();
       await action().catch((error) => (this.problem = messageOf(error)));
       this.editor.locked = false;
+      this.editor.highlightFor(this.lab.workspace.engine);
       this.editor.text = this.lab.workspace.script;
       this.#notify();
     });

@@ -146,7 +146,7 @@ export const base = css`
     font-weight: 500;
     white-space: nowrap;
   }
-  .segments > :is([aria-pressed="true"], [aria-current="true"]) {
+  .segments > [aria-pressed="true"] {
     background: var(--surface);
     color: var(--ink);
     box-shadow: 0 1px 2px #0002;

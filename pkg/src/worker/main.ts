@@ -6,7 +6,22 @@ const nodePort = globalThis.process?.getBuiltinModule("node:worker_threads").par
 const port = (nodePort ?? globalThis) as unknown as MessagePort;
 let simulator: Simulator;
 
+/** Long enough that unchanged statements do not each wait for a message, and short enough to be stopped between. */
+const SLICE_MS = 8;
+
+/** Sends each outcome as its statement ends. Returns whether the run is over. */
+function advance(): boolean {
+  const until = performance.now() + SLICE_MS;
+  do {
+    const outcome = simulator.step();
+    if (!outcome) return true;
+    port.postMessage({ outcome } satisfies Reply);
+  } while (performance.now() < until);
+  return false;
+}
+
 async function perform({ method, args }: Request): Promise<unknown> {
+  if (method === "advance") return advance();
   if (method !== "start") return Reflect.apply(simulator[method], simulator, args);
   const [module, engine, now] = args;
   await initEngine({ module_or_path: module });

@@ -4,6 +4,7 @@ import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import { msg } from "@lit/localize";
 import type { Edit, Fix, Outcome, Range } from "../../types.js";
+import { traitsOf } from "../engines.js";
 import { fixLabel } from "../words/notices.js";
 import { note } from "../words/outcome.js";
 import { editorTheme } from "./editor-theme.js";
@@ -23,8 +24,9 @@ export class ScriptEditor {
   readonly #view: EditorView;
   readonly #listener: EditorListener;
   readonly #lock = new Compartment();
+  readonly #language = new Compartment();
 
-  constructor(text: string, listener: EditorListener) {
+  constructor(text: string, engine: string, listener: EditorListener) {
     this.#listener = listener;
     const run = (): boolean => {
       listener.run();
@@ -44,7 +46,7 @@ export class ScriptEditor {
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
       }),
       this.#lock.of([]),
-      sqlLanguage,
+      this.#language.of(sqlLanguage(traitsOf(engine))),
       statementMarks,
       editorTheme,
     ];
@@ -74,6 +76,10 @@ export class ScriptEditor {
 
   set locked(locked: boolean) {
     this.#view.dispatch({ effects: this.#lock.reconfigure(EditorState.readOnly.of(locked)) });
+  }
+
+  highlightFor(engine: string): void {
+    this.#view.dispatch({ effects: this.#language.reconfigure(sqlLanguage(traitsOf(engine))) });
   }
 
   get statementIndex(): number {

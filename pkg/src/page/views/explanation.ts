@@ -3,7 +3,7 @@ import { css, html, nothing } from "lit";
 import type { Fix, Notice, Outcome, Scan, StatementError, Verdict } from "../../types.js";
 import { base } from "../styles.js";
 import { define, View } from "../view.js";
-import { fixLabel, noticeText } from "../words/notices.js";
+import { fixLabel, fixPreview, noticeText } from "../words/notices.js";
 import { headline } from "../words/outcome.js";
 import { effectLabel, reasonText } from "../words/verdicts.js";
 import "./files.js";
@@ -37,6 +37,15 @@ class Explanation extends View {
         display: grid;
         gap: 10px;
         border-color: color-mix(in srgb, var(--bad) 45%, var(--line));
+      }
+      .preview {
+        width: 100%;
+        max-height: 240px;
+        padding: 8px 10px;
+        overflow: auto;
+        border-left: 3px solid var(--good);
+        border-radius: 4px;
+        background: color-mix(in srgb, var(--good) 8%, var(--surface));
       }
       .notice {
         border-color: color-mix(in srgb, var(--accent) 35%, var(--line));
@@ -111,9 +120,11 @@ class Explanation extends View {
   }
 
   #fix(fix: Fix): Markup {
+    const preview = fixPreview(fix.action);
     return html`<button class="button primary" @click=${() => this.session.applyFix(fix)}>
-      ${fixLabel(fix.action)}
-    </button>`;
+        ${fixLabel(fix.action)}
+      </button>
+      ${preview && html`<pre class="preview" tabindex="0" aria-label=${msg("What the fix adds")}>${preview}</pre>`}`;
   }
 
   #reasons({ scans, notices, joins }: Outcome): Markup {

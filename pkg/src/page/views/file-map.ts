@@ -5,7 +5,7 @@ import type { FileInfo, FolderInfo, Layout } from "../../types.js";
 import { sameFile, sameRow } from "../picture.js";
 import type { Session } from "../session.js";
 import { bytes } from "../words/amounts.js";
-import { describeFile, rowsOf } from "../words/tables.js";
+import { describeFile, rowsOf, stateName } from "../words/tables.js";
 import { hueOf, lookOf, type Markup, selectionOf } from "./parts.js";
 
 const MAX_CARDS = 64;
@@ -171,9 +171,11 @@ function fileMark({ layout: { table }, session, dense }: Drawing, dir: string, f
     file.rows === 0
       ? html`<span class="muted">${msg("empty")}, ${size}</span>`
       : html`<span>${rowsOf(file)}</span><span class="muted">${size}</span>`;
+  // Iceberg can skip a file at any of three steps.
+  const step = look === "skipped" && table.tableFormat === "iceberg" ? html`<i>${stateName(file.state)}</i>` : nothing;
   return html`<div class="file ${classes}" title=${label} @click=${select}>
     <button data-item class="name mono clip" aria-label=${label} aria-current=${current}>${file.name}</button>
-    ${chips.length > 0 ? chips : amounts}
+    ${chips.length > 0 ? chips : amounts} ${step}
   </div>`;
 }
 

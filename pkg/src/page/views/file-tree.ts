@@ -1,10 +1,10 @@
-import { css, html } from "lit";
-import type { FileInfo, FolderInfo, Layout } from "../../types.js";
+import { css, html, nothing } from "lit";
+import type { FileInfo, FolderInfo, IcebergChain, Layout } from "../../types.js";
 import { sameFile } from "../picture.js";
 import type { Session } from "../session.js";
-import { bytes } from "../words/amounts.js";
+import { bytes, files } from "../words/amounts.js";
 import { amountsOf, rowsOf, stateName } from "../words/tables.js";
-import { bucketBadge, lookOf, type Markup, selectionOf } from "./parts.js";
+import { bucketBadge, lookOf, type Markup, selectionOf, unlisted } from "./parts.js";
 
 /** Past this many files, the folders that hold them start closed. */
 const MAX_OPEN_FILES = 200;
@@ -74,7 +74,16 @@ function nest(folders: FolderInfo[]): Branch {
   return root;
 }
 
-export function fileTree({ table, entries, folders }: Layout, session: Session): Markup {
+function metadataFolder({ files: names, fileCount }: IcebergChain): Markup {
+  return html`<details>
+    <summary data-item><b>metadata/</b> <span class="muted">${files(fileCount)}</span></summary>
+    <ul>
+      ${names.map((name) => html`<li class="leaf">${name}</li>`)} ${unlisted(fileCount - names.length)}
+    </ul>
+  </details>`;
+}
+
+export function fileTree({ table, entries, folders, iceberg }: Layout, session: Session): Markup {
   const leaf = (dir: string, file: FileInfo): Markup => {
     const address = selectionOf(table.name, dir, file);
     return html`<li>
@@ -92,7 +101,7 @@ export function fileTree({ table, entries, folders }: Layout, session: Session):
   };
   const branch = (name: string, { children, folder }: Branch): Markup =>
     html`<details ?open=${!folder?.dir || entries <= MAX_OPEN_FILES}>
-      <summary data-item @dblclick=${(event: Event) => event.stopPropagation()}>
+      <summary data-item>
         <b>${name}/</b> <span class="muted">${folder && amountsOf(folder, table.exactBytes)}</span>
       </summary>
       <ul>
@@ -100,5 +109,12 @@ export function fileTree({ table, entries, folders }: Layout, session: Session):
         ${folder?.files.map((file) => leaf(folder.dir, file))}
       </ul>
     </details>`;
-  return html`<div class="tree mono">${branch(table.location, nest(folders))}</div>`;
+  if (!iceberg) return html`<div class="tree mono">${branch(table.location, nest(folders))}</div>`;
+  return html`<div class="tree mono">
+    <b>${table.location}/</b>
+    <ul>
+      ${entries > 0 ? html`<li>${branch("data", nest(folders))}</li>` : nothing}
+      <li>${metadataFolder(iceberg)}</li>
+    </ul>
+  </div>`;
 }

@@ -9,7 +9,10 @@ import { amountsOf, layoutOf, shortName } from "../words/tables.js";
 import "./file-contents.js";
 import { fileMap, isDense, mapStyles } from "./file-map.js";
 import { fileTree, treeStyles } from "./file-tree.js";
+import { chainStyles, icebergChain } from "./iceberg-chain.js";
 import { lookOf, type Markup, pager, segments } from "./parts.js";
+
+type Tab = "map" | "tree" | "metadata" | "file";
 
 function legend(layout: Layout): string {
   const dense = isDense(layout);
@@ -19,6 +22,7 @@ function legend(layout: Layout): string {
     files.some(({ state }) => state === "read") && msg("solid: read"),
     looks.has("spared") && msg("dotted: read, but a job would skip it"),
     looks.has("skipped") && msg("hatched: skipped"),
+    !dense && files.some(({ chips }) => chips.some(({ kept }) => kept === false)) && msg("pale: row not kept"),
     files.some(({ state }) => state === "added") && (dense ? msg("round: new") : msg("+ new file")),
     dense && files.some(({ rows }) => rows === 0) && msg("outline: empty"),
   ];
@@ -32,6 +36,7 @@ class FilesCard extends View {
     base,
     mapStyles,
     treeStyles,
+    chainStyles,
     css`
       section {
         display: grid;
@@ -64,8 +69,9 @@ class FilesCard extends View {
           max-height: 760px;
         }
       }
-      .legend {
+      .location {
         flex: 1 1 auto;
+        overflow-wrap: anywhere;
       }
       .preview {
         padding: 5px 10px;
@@ -74,12 +80,16 @@ class FilesCard extends View {
       }
     `,
   ];
-  declare tab: "map" | "tree" | "file";
+  declare tab: Tab;
   #revealed?: Element;
 
   constructor() {
     super();
     this.tab = "map";
+  }
+
+  override willUpdate(): void {
+    if (this.tab === "metadata" && !this.session.picture.files?.layout.iceberg) this.tab = "map";
   }
 
   override render(): Markup {
@@ -89,14 +99,19 @@ class FilesCard extends View {
       return html`<p class="card empty">
         ${msg("No table has been created yet. Its folders and files will be drawn here.")}
       </p>`;
-    const { table, entries } = files.layout;
-    const tabs = { map: msg("Map"), tree: msg("Tree"), file: msg("File") };
+    const { table, entries, iceberg } = files.layout;
+    const tabs = {
+      map: msg("Map"),
+      tree: msg("Tree"),
+      ...(iceberg && { metadata: msg("Metadata") }),
+      file: msg("File"),
+    };
     const turnTo = (offset: number): void => session.choose({ table: table.name, offset });
     const name = shortName(table.name);
     return html`<section class="card" aria-label=${msg("Files")}>
       <header class="row">
         <div>
-          <h3 class="mono" title=${table.location}>${table.name.slice(0, -name.length)}<b>${name}</b></h3>
+          <h3 class="mono">${table.name.slice(0, -name.length)}<b>${name}</b></h3>
           <p class="facts muted">${amountsOf(table, table.exactBytes)} · ${layoutOf(table)}</p>
         </div>
         ${segments(tabs, this.tab, (tab) => (this.tab = tab))}
@@ -109,9 +124,8 @@ class FilesCard extends View {
           : nothing
       }
       <div class="row">
-        ${this.#sources(table.name)}
-        <p class="facts muted legend">${this.tab === "map" ? legend(files.layout) : ""}</p>
-        ${this.tab === "file" ? nothing : pager(files.offset, FILES_PER_PAGE, entries, turnTo)}
+        ${this.#sources(table.name)} ${this.tab === "map" ? this.#mapCaption(files.layout) : nothing}
+        ${this.tab === "map" || this.tab === "tree" ? pager(files.offset, FILES_PER_PAGE, entries, turnTo) : nothing}
       </div>
       ${this.#body(files)}
     </section>`;
@@ -129,6 +143,11 @@ class FilesCard extends View {
     if (below < 0 || below > body.clientHeight) body.scrollTop += below - body.clientHeight / 2;
   }
 
+  #mapCaption(layout: Layout): Markup {
+    return html`<code class="location muted">${layout.table.location}/${layout.iceberg ? "data/" : ""}</code>
+      <p class="facts muted">${legend(layout)}</p>`;
+  }
+
   /** A switch between the tables that the statement wrote and read, if there are several. */
   #sources(shown: string): Markup {
     const { writes = [], scans = [] } = this.session.picture.outcome ?? {};
@@ -140,13 +159,20 @@ class FilesCard extends View {
 
   #body({ layout }: Files): Markup {
     const { session, tab } = this;
-    if (layout.entries === 0) return html`<p class="empty">${msg("This table has no files. Insert some rows.")}</p>`;
+    const { table, entries, iceberg } = layout;
+    const showsMetadata = iceberg && (tab === "tree" || tab === "metadata");
+    if (entries === 0 && !showsMetadata)
+      return html`<p class="empty">${msg("This table has no files. Insert some rows.")}</p>`;
     if (tab === "file") return html`<partlab-file-contents .session=${session}></partlab-file-contents>`;
-    const draw = tab === "map" ? fileMap : fileTree;
+    const draw = (): Markup => {
+      if (tab === "metadata" && iceberg) return icebergChain(table.name, iceberg, session);
+      return (tab === "map" ? fileMap : fileTree)(layout, session);
+    };
+    const open = ({ target }: Event): void => {
+      if ((target as Element).closest("button, .file")) this.tab = "file";
+    };
     // Thousands of cells are not drawn again for each keystroke.
-    return html`<div class="body" data-arrows @dblclick=${() => (this.tab = "file")}>
-      ${guard([layout, tab, session.selection], () => draw(layout, session))}
-    </div>`;
+    return html`<div class="body" data-arrows @dblclick=${open}>${guard([layout, tab, session.selection], draw)}</div>`;
   }
 }
 

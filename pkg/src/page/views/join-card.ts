@@ -1,9 +1,9 @@
-import { msg, str } from "@lit/localize";
+import { msg } from "@lit/localize";
 import { css, html, nothing } from "lit";
 import type { Join, JoinSide } from "../../types.js";
 import { buckets } from "../words/amounts.js";
 import { joinSentence, methodName, obstacleText } from "../words/joins.js";
-import { bucketBadge, type Markup } from "./parts.js";
+import { bucketBadge, type Markup, unlisted } from "./parts.js";
 
 export const joinStyles = css`
   .join {
@@ -27,10 +27,9 @@ function side({ table, buckets: count }: JoinSide): Markup {
 
 function meetings({ pairs, big }: Join): Markup {
   if (pairs.length === 0) return nothing;
-  const unlisted = (big.buckets ?? 0) - pairs.length;
   return html`<ul class="pairs row" aria-label=${msg("Buckets that meet")}>
     ${pairs.map((pair) => html`<li>${bucketBadge(pair.big)} ${msg("meets")} ${pair.small.map(bucketBadge)}</li>`)}
-    ${unlisted > 0 ? html`<li class="muted">${msg(str`and ${unlisted} more`)}</li>` : nothing}
+    ${unlisted((big.buckets ?? 0) - pairs.length)}
   </ul>`;
 }
 

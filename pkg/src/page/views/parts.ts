@@ -17,22 +17,31 @@ export function bucketBadge(bucket: number | null): Markup {
   return html`<span class="bucket ${hueOf(bucket)}" title=${msg(str`bucket ${bucket}`)}>${bucket}</span>`;
 }
 
+/** The end of a list that is cut short. */
+export function unlisted(count: number): Markup {
+  return count > 0 ? html`<li class="muted">${msg(str`and ${number(count)} more`)}</li>` : nothing;
+}
+
 export function cells(row: (string | null)[]): Markup[] {
   return row.map((cell) => (cell === null ? html`<td class="null">NULL</td>` : html`<td>${cell}</td>`));
 }
 
 /** How a file is drawn: solid, dotted or hatched. */
-export function lookOf({ state }: FileInfo): "solid" | "spared" | "skipped" {
+export function lookOf({ state }: Pick<FileInfo, "state">): "solid" | "spared" | "skipped" {
   if (state === "readButJobSkips") return "spared";
   return state === "untouched" || state === "added" || state === "read" ? "solid" : "skipped";
 }
 
 /** Selecting a file selects its first row, so that there is one to explain. */
-export function selectionOf(table: string, dir: string, { name, rows }: FileInfo): Selection {
+export function selectionOf(table: string, dir: string, { name, rows }: Pick<FileInfo, "name" | "rows">): Selection {
   return { table, dir, name, row: rows > 0 ? 0 : undefined };
 }
 
-export function segments<K extends string>(labels: Record<K, string>, current: K, pick: (key: K) => void): Markup {
+export function segments<K extends string>(
+  labels: Partial<Record<K, string>>,
+  current: K,
+  pick: (key: K) => void,
+): Markup {
   return html`<div class="segments">
     ${(Object.keys(labels) as K[]).map(
       (key) => html`<button aria-pressed=${key === current} @click=${() => pick(key)}>${labels[key]}</button>`,

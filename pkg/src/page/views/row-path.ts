@@ -5,6 +5,7 @@ import type { ColumnHash, HashSteps, PartitionStep, RowPath } from "../../types.
 import { base } from "../styles.js";
 import { define, View } from "../view.js";
 import { encodingName, hashMethodName, schemeName } from "../words/hashing.js";
+import { transformLabel } from "../words/transforms.js";
 import { bucketBadge, type Markup } from "./parts.js";
 
 function step(label: string, value: string | number | Markup): Markup {
@@ -18,10 +19,6 @@ const chain = (steps: Markup[]): Markup =>
     ${steps}
   </ol>`;
 
-function partitionSteps({ column, value, folder }: PartitionStep): Markup[] {
-  return [step(column, value ?? "NULL"), step(msg("folder"), `${folder}/`)];
-}
-
 function columnSteps({ name, value, encoding, bytes, method, hash }: ColumnHash): Markup[] {
   const shown = value !== null && encoding === "utf8" ? `'${value}'` : (value ?? "NULL");
   return [
@@ -31,15 +28,22 @@ function columnSteps({ name, value, encoding, bytes, method, hash }: ColumnHash)
   ];
 }
 
-function bucketChains({ columns, hash, signCleared, buckets, bucket }: HashSteps, file: Markup): Markup[] {
+function bucketChains({ columns, hash, signCleared, buckets, bucket }: HashSteps, place: Markup): Markup[] {
   const ending: Markup[] = [
     signCleared === null ? nothing : step(msg("clear the sign bit"), signCleared),
     step(msg(str`mod ${buckets}`), bucketBadge(bucket)),
-    file,
+    place,
   ];
   const keys = columns.map(columnSteps);
   if (keys.length === 1) return [chain([...keys.flat(), ...ending])];
   return [...keys.map(chain), chain([step(msg("the hashes combined"), hash), ...ending])];
+}
+
+function partitionChains({ column, value, transform, folder }: PartitionStep): Markup[] {
+  const ending = step(msg("folder"), `${folder}/`);
+  if (transform?.hash) return bucketChains(transform.hash, ending);
+  const transformed = transform ? step(transformLabel(transform.name), transform.stored ?? "NULL") : nothing;
+  return [chain([step(column, value ?? "NULL"), transformed, ending])];
 }
 
 function elsewhere(others: HashSteps[]): Markup {
@@ -64,7 +68,7 @@ function elsewhere(others: HashSteps[]): Markup {
 function remark({ bucket, partition, misplaced }: RowPath): Markup {
   if (misplaced)
     return html`<p class="warn">${msg("This row is not in its bucket's file: the file was put there whole.")}</p>`;
-  if (bucket) return nothing;
+  if (bucket || partition.some(({ transform }) => transform)) return nothing;
   const text =
     partition.length > 0
       ? msg("The table has no buckets, so the row is in whichever file its writer had open in that folder.")
@@ -72,7 +76,7 @@ function remark({ bucket, partition, misplaced }: RowPath): Markup {
   return html`<p class="muted">${text}</p>`;
 }
 
-/** The selected row's way from key to bytes to hash to bucket to file. */
+/** The selected row's way from values to folders, and from key to bytes to hash to bucket to file. */
 class RowPathView extends View {
   static override styles = [
     base,
@@ -143,7 +147,7 @@ class RowPathView extends View {
     const path = this.#path.value;
     if (!path) return nothing;
     const file = step(msg("file"), path.name);
-    const partitions = path.partition.map((key) => chain(partitionSteps(key)));
+    const partitions = path.partition.flatMap(partitionChains);
     return html`<section class="card" aria-labelledby="title">
       <h3 id="title" class="caption">${msg("Why is this row here?")}</h3>
       ${partitions.length > 0 ? html`<div class="row">${partitions}</div>` : nothing}

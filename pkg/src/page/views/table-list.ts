@@ -1,6 +1,8 @@
 import { msg, str } from "@lit/localize";
 import { css, html, nothing } from "lit";
+import { uploadTable } from "../../client/runner.js";
 import type { TableInfo, TableKind } from "../../types.js";
+import { sqlName } from "../engines.js";
 import { isStored } from "../picture.js";
 import { base } from "../styles.js";
 import { define, View } from "../view.js";
@@ -9,12 +11,6 @@ import { kindName } from "../words/tables.js";
 import type { Markup } from "./parts.js";
 
 const ORDER: TableKind[] = ["upload", "managed", "external", "view", "sample"];
-
-/** Quotes the parts that are more than a plain word, since a file's name can be anything. */
-function sqlName(qualified: string): string {
-  const quote = (part: string): string => (/^[a-z_]\w*$/i.test(part) ? part : `\`${part.replaceAll("`", "``")}\``);
-  return qualified.split(".").map(quote).join(".");
-}
 
 class TableList extends View {
   static override styles = [
@@ -53,13 +49,14 @@ class TableList extends View {
   #entry(table: TableInfo): Markup {
     const { session } = this;
     const { name } = table;
-    const upload = session.lab.workspace.uploads.find((upload) => upload.table === name);
+    const { engine, uploads } = session.lab.workspace;
+    const upload = table.kind === "upload" ? uploads.find((upload) => upload.table === uploadTable(table)) : undefined;
     const action = (text: string, label: string, act: () => unknown): Markup =>
       html`<button class="button" aria-label=${label} ?disabled=${session.editor.locked} @click=${act}>
         ${text}
       </button>`;
     const offMap = isStored(table) && name !== session.picture.files?.layout.table.name;
-    const query = (): void => session.editor.append(`SELECT * FROM ${sqlName(name)} LIMIT 100;`);
+    const query = (): void => session.editor.append(`SELECT * FROM ${sqlName(engine, name)} LIMIT 100;`);
     return html`<li>
       <div class="row">
         <b class="mono">${name}</b>

@@ -32,9 +32,29 @@ export function noticeText(reason: NoticeReason): string {
       return msg(
         str`Partition values are taken by position, not by name: ${reason.key} got the values of ${reason.takenFrom}.`,
       );
+    case "decimalRounded":
+      return msg(
+        str`${reason.given} was stored in ${reason.column} as ${reason.stored}, as watsonx.data does. Presto 0.284 itself refuses this INSERT.`,
+      );
+    case "beyondThisVersion":
+      return msg(
+        str`Presto 0.284 cannot write an Iceberg table with ${reason.feature}. Partlab does what Iceberg specifies.`,
+      );
+    case "bucketHashDiffers":
+      return msg(
+        str`${reason.table} was bucketed by another hash than this engine skips buckets by, so rows may be missed.`,
+      );
     case "externalFilesStay":
       return msg(str`It is external, so its files stay in ${reason.location}.`);
   }
+}
+
+const LONGEST_LABEL = 60;
+
+/** The text that a fix adds, if it is too much for its button. */
+export function fixPreview(action: FixAction): string | undefined {
+  if (action.code !== "insertAbove") return undefined;
+  return action.sql.length > LONGEST_LABEL || action.sql.includes("\n") ? `${action.sql};` : undefined;
 }
 
 export function fixLabel(action: FixAction): string {
@@ -44,6 +64,6 @@ export function fixLabel(action: FixAction): string {
     case "replaceAll":
       return msg(str`Change all ${action.count} to ${action.to}`);
     case "insertAbove":
-      return msg(str`Add ${action.sql}`);
+      return fixPreview(action) ? msg("Add what is missing above") : msg(str`Add ${action.sql}`);
   }
 }

@@ -31,6 +31,15 @@ function writeHeadline({ writes }: Outcome): string {
   return removed > 0 ? msg(str`${wrote}, replacing ${files(removed)}`) : wrote;
 }
 
+function deleteHeadline({ writes }: Outcome, deleted: number | null): string {
+  const [added, removed] = [total(writes, "filesAdded"), total(writes, "filesRemoved")];
+  if (removed === 0) return msg("Deleted nothing");
+  if (deleted === null) return msg(str`Removed ${files(removed)} whole, without reading a row`);
+  return added > 0
+    ? msg(str`Deleted ${rows(deleted)}, replacing ${files(removed)} with ${number(added)}`)
+    : msg(str`Deleted ${rows(deleted)} by removing ${files(removed)}`);
+}
+
 function partitionChange({ writes }: Outcome): string | undefined {
   const change = total(writes, "partitionsAdded") - total(writes, "partitionsRemoved");
   return change === 0 ? undefined : `${change > 0 ? "+" : "−"}${partitions(Math.abs(change))}`;
@@ -44,9 +53,12 @@ function fileChange({ writes }: Outcome): string | undefined {
 
 function named({ object, name }: { object: ObjectKind; name: string }): string {
   const short = shortName(name);
-  return { schema: msg(str`database ${short}`), table: msg(str`table ${short}`), view: msg(str`view ${short}`) }[
-    object
-  ];
+  return {
+    catalog: msg(str`catalog ${short}`),
+    schema: msg(str`schema ${short}`),
+    table: msg(str`table ${short}`),
+    view: msg(str`view ${short}`),
+  }[object];
 }
 
 function errorHeadline(kind: ErrorKind): string {
@@ -70,6 +82,8 @@ export function headline(outcome: Outcome): string {
       return msg(str`Listed ${rows(outcome.rowCount)} from the catalog, and read no file`);
     case "wrote":
       return writeHeadline(outcome);
+    case "deleted":
+      return deleteHeadline(outcome, summary.rows);
     case "created":
       return fileChange(outcome)
         ? msg(str`Created ${named(summary)}. ${writeHeadline(outcome)}`)
@@ -87,7 +101,7 @@ export function headline(outcome: Outcome): string {
     case "reset":
       return msg("The settings are back at their defaults");
     case "using":
-      return msg(str`Now using database ${summary.schema}`);
+      return msg(str`Now using schema ${summary.schema}`);
   }
 }
 

@@ -19,8 +19,9 @@ export function amountsOf(held: { fileCount: number; rows: number; bytes: number
   return [files(held.fileCount), rows(held.rows), bytes(held.bytes, exactBytes)].join(" · ");
 }
 
-export function layoutOf({ partitionBy, bucketing, format }: TableInfo): string {
+export function layoutOf({ tableFormat, partitionBy, bucketing, format }: TableInfo): string {
   const parts = [
+    tableFormat === "iceberg" && "Iceberg",
     partitionBy.length > 0 && msg(str`partitioned by ${list(partitionBy)}`),
     bucketing && msg(str`${buckets(bucketing.buckets)} on ${list(bucketing.columns)}`),
     bucketing?.sortedBy.length && msg(str`sorted by ${list(bucketing.sortedBy)}`),
@@ -35,6 +36,8 @@ export function stateName(state: FileState): string {
     added: msg("new"),
     read: msg("read"),
     readButJobSkips: msg("read, but a job would skip it"),
+    skippedByManifest: msg("skipped: manifest not opened"),
+    skippedByBounds: msg("skipped: column bounds"),
     skippedByPartition: msg("skipped: other partition"),
     skippedByBucket: msg("skipped: other bucket"),
     skippedBySample: msg("skipped: not sampled"),

@@ -1,6 +1,6 @@
 import { msg, str } from "@lit/localize";
 import type { Effect, Reason } from "../../types.js";
-import { buckets, list, number, partitions, rows, share } from "./amounts.js";
+import { buckets, files, list, number, partitions, rows, share } from "./amounts.js";
 
 export function effectLabel(effect: Effect): string {
   return {
@@ -17,6 +17,17 @@ function pickedBuckets(picked: number[], count: number): string {
   return msg(str`buckets ${list([...picked, ...unnamed])}`);
 }
 
+function icebergText(reason: Extract<Reason, { code: "icebergFilter" }>): string {
+  const { fields, afterPartitions, afterBounds } = reason;
+  if (fields.length === 0) {
+    const left = share(afterBounds, reason.files, files);
+    return msg(str`Tested on each file's least and greatest values. Alone, it keeps ${left}.`);
+  }
+  const left = share(afterPartitions, reason.files, files);
+  const first = msg(str`Tested on the partition values of ${list(fields)}. Alone, it keeps ${left}.`);
+  return afterBounds < afterPartitions ? msg(str`${first} Column bounds then leave ${number(afterBounds)}.`) : first;
+}
+
 export function reasonText(reason: Reason): string {
   switch (reason.code) {
     case "partitionFilter":
@@ -29,6 +40,18 @@ export function reasonText(reason: Reason): string {
       return msg("Another column can make it true in any folder, so none can be skipped.");
     case "notDeterministic":
       return msg("Its value can change from row to row, so it cannot be tested on a folder.");
+    case "icebergFilter":
+      return icebergText(reason);
+    case "notPlainComparison":
+      return msg("Only plain comparisons of one column with constants can skip files, so it is tested on each row.");
+    case "bucketKeyNeedsValues":
+      return msg(str`Only = or IN on ${list(reason.bucketKey)} can name buckets.`);
+    case "bucketKeyType":
+      return msg(str`It is on the bucket key, but this engine skips no buckets for a key of type ${reason.dataType}.`);
+    case "sampleRowsByChance":
+      return msg(str`Each row is kept with a chance of ${reason.percent}%, so every file is still read.`);
+    case "sampleFilesByChance":
+      return msg(str`Each split, here a file, is kept whole with a chance of ${reason.percent}%, or else skipped.`);
     case "bucketFilter":
       return msg(str`It is on the bucket key, and its values hash to ${share(reason.kept, reason.of, buckets)}.`);
     case "bucketFilterUnused":

@@ -1,0 +1,70 @@
+// What the page knows of each engine: how to name it, how it quotes, and a first script.
+
+export interface EngineTraits {
+  label: string;
+  /** Around a name. Double quotes that are not this make a string. */
+  nameQuote: "`" | '"';
+  backslashEscapes: boolean;
+  /** Beyond those that all engines have. */
+  keywords: string;
+  example: string;
+}
+
+const HIVE: EngineTraits = {
+  label: "Hive",
+  nameQuote: "`",
+  backslashEscapes: true,
+  keywords: `bucket buckets cluster clustered data database databases delimited distribute div extended external fields
+    format formatted inpath lines load local location out overwrite partitioned rlike semi sort sorted stored
+    tblproperties terminated`,
+  example: `SET hive.exec.dynamic.partition.mode = nonstrict;
+
+CREATE TABLE staff (name STRING, sal INT, city STRING)
+PARTITIONED BY (dept STRING)
+CLUSTERED BY (city) INTO 4 BUCKETS
+STORED AS TEXTFILE;
+
+INSERT INTO staff PARTITION (dept)
+SELECT name, sal, city, dept FROM samples.staff;
+
+SELECT * FROM staff
+TABLESAMPLE (BUCKET 1 OUT OF 2 ON city)
+ORDER BY dept;`,
+};
+
+const PRESTO: EngineTraits = {
+  label: "Presto",
+  nameQuote: '"',
+  backslashEscapes: false,
+  keywords: "bernoulli catalogs excluding including ordinality properties schemas session",
+  example: `CREATE SCHEMA iceberg_data.demo;
+USE iceberg_data.demo;
+
+CREATE TABLE readings (id INT, ts TIMESTAMP, celsius INT)
+WITH (partitioning = ARRAY['day(ts)']);
+
+INSERT INTO readings VALUES
+  (1, TIMESTAMP '2023-11-01 01:00', 12),
+  (2, TIMESTAMP '2023-11-01 14:00', 19),
+  (3, TIMESTAMP '2023-11-02 09:00', 15);
+INSERT INTO readings VALUES
+  (4, TIMESTAMP '2023-11-02 22:00', 17),
+  (5, TIMESTAMP '2023-11-03 03:00', 16),
+  (6, TIMESTAMP '2023-11-03 13:00', 21),
+  (7, TIMESTAMP '2023-11-04 05:00', 8);
+
+SELECT * FROM readings
+WHERE ts >= TIMESTAMP '2023-11-03' AND celsius > 10;`,
+};
+
+const ENGINES: Record<string, EngineTraits> = { hive: HIVE, presto: PRESTO };
+
+export const traitsOf = (engine: string): EngineTraits => ENGINES[engine] ?? HIVE;
+
+/** Quotes the parts that are more than a plain word, since a file's name can be anything. */
+export function sqlName(engine: string, qualified: string): string {
+  const { nameQuote } = traitsOf(engine);
+  const quote = (part: string): string =>
+    /^[a-z_]\w*$/i.test(part) ? part : nameQuote + part.replaceAll(nameQuote, nameQuote + nameQuote) + nameQuote;
+  return qualified.split(".").map(quote).join(".");
+}
