@@ -11,4 +11,4 @@ ensureWasmTarget();
 run("cargo", ["clippy", "--target", WASM_TARGET, ...wasmCrates, ...denyWarnings], WASM_ENV);
 runNodeTool("typescript", "tsc", ["--project", root]);
 runNodeTool("oxlint", "oxlint", ["--deny-warnings"]);
-runNodeTool("prettier", "prettier.cjs", ["--check", "pkg", "web", "scripts", "tests/package", "tests/browser"]);
+runNodeTool("prettier", "prettier.cjs", ["--check", "pkg", "web", "scripts", "tests/**/*.{js,mjs}"]);
