@@ -46,6 +46,18 @@ export const byDayAndBucket = {
     SELECT *, CAST(ts AS DATE) AS d, hash(user_id) % 32 AS bucket FROM events ORDER BY d, bucket`,
 };
 
+/** Makes a statement Presto's, with its table in Iceberg. To DuckDB it is a comment. */
+export const IN_PRESTO = "-- engine: presto\n";
+
+/** Presto keeps at most 100 writers open, so the week's 168 hours take two statements. */
+export const icebergByHour = {
+  partlab: (table) => `${IN_PRESTO}CREATE SCHEMA iceberg_data.bench; USE iceberg_data.bench;
+    CREATE TABLE ${table} WITH (partitioning = ARRAY['hour(ts)']) AS
+    SELECT * FROM hive_data.default.events WHERE ts < TIMESTAMP '2024-01-04 12:00:00';
+    INSERT INTO ${table} SELECT * FROM hive_data.default.events WHERE ts >= TIMESTAMP '2024-01-04 12:00:00'`,
+  duckdb: (table) => `CREATE TABLE ${table} AS SELECT * FROM events ORDER BY date_trunc('hour', ts)`,
+};
+
 const users = {
   partlab: (table) => `CREATE TABLE ${table} (user_id INT, tier INT)
     CLUSTERED BY (user_id) INTO 32 BUCKETS STORED AS ORC;
@@ -54,7 +66,7 @@ const users = {
     SELECT CAST(n AS INT) AS user_id, CAST(n % 7 AS INT) AS tier FROM range(${USERS}) numbers(n)`,
 };
 
-export const TABLES = { events: generate, hourly: byHour, bucketed: byDayAndBucket, users };
+export const TABLES = { events: generate, hourly: byHour, bucketed: byDayAndBucket, iceberg: icebergByHour, users };
 
 export const SETTINGS = {
   partlab: "SET hive.exec.dynamic.partition.mode = nonstrict; SET hive.exec.max.dynamic.partitions.pernode = 1000",

@@ -8,7 +8,7 @@
 //   make    { partlab, duckdb }, each (table) => SQL that makes that table
 //   upload  () => the bytes of a CSV file that becomes a table
 // check   with `make` and `upload`: (table) => SQL for both engines, not timed. Its rows are compared
-import { byDayAndBucket, byHour, eventsCsv, generate } from "./data.js";
+import { byDayAndBucket, byHour, eventsCsv, generate, icebergByHour, IN_PRESTO } from "./data.js";
 
 // Amounts are quarters, so their sum is exact in any order.
 const TOTALS = "count(*) AS n, CAST(sum(id) AS BIGINT) AS ids, CAST(sum(amount) * 4 AS BIGINT) AS quarters";
@@ -52,6 +52,20 @@ export const WORKLOADS = [
     needs: ["events", "bucketed", "users"],
     query: (run) =>
       `SELECT u.tier AS tier_${run}, ${TOTALS} FROM bucketed e JOIN users u ON e.user_id = u.user_id GROUP BY u.tier`,
+  },
+  {
+    name: "Iceberg: write by hour",
+    goal: 4,
+    needs: ["events"],
+    make: icebergByHour,
+    check: (table) => `SELECT day(ts), hour(ts), ${TOTALS}, count(DISTINCT city) FROM ${table} GROUP BY 1, 2`,
+  },
+  {
+    name: "Iceberg: aggregate one hour, pruned through hour(ts)",
+    goal: 2,
+    needs: ["events", "iceberg"],
+    query: (run) => `${IN_PRESTO}SELECT ${TOTALS} FROM iceberg
+      WHERE ts BETWEEN TIMESTAMP '2024-01-03 ${10 + (run % 14)}:00:00' AND TIMESTAMP '2024-01-03 ${10 + (run % 14)}:59:59'`,
   },
   { name: "import a 200 MB CSV", goal: 2, needs: [], upload: eventsCsv, check: totalsBy("city") },
 ];
