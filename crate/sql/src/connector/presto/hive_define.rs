@@ -1,5 +1,6 @@
 //! Presto's table properties for Hive folders, and changes to such a table's definition.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use partlab_columns::{DataType, Field, SortOrder, Value};
@@ -49,10 +50,14 @@ const PROPERTIES: &[Property] = &[
     property("sorted_by", "[]", "array(varchar)", "Bucket sorting columns"),
 ];
 
-const SIMULATED: [&str; 6] =
-    ["bucket_count", "bucketed_by", "external_location", "format", "partitioned_by", "sorted_by"];
+/// Presto's name and `OpenCSVSerde`'s.
+const CSV_PROPERTIES: [(&str, &str); 3] =
+    [("csv_escape", "escapeChar"), ("csv_quote", "quoteChar"), ("csv_separator", "separatorChar")];
 
-const FORMATS: [(&str, FileKind); 6] = [
+const NOT_SIMULATED: [&str; 5] = ["avro_", "dwrf_", "encrypt_", "orc_", "preferred_"];
+
+const FORMATS: [(&str, FileKind); 7] = [
+    ("CSV", FileKind::QuotedCsv),
     ("ORC", FileKind::Orc),
     ("PARQUET", FileKind::Parquet),
     ("TEXTFILE", FileKind::Text),
@@ -79,12 +84,17 @@ impl Catalog for HiveCatalog {
         home: &str,
         definition: Definition,
     ) -> Result<Relation, Refusal> {
-        if let Some(other) = definition.properties.keys().find(|name| !SIMULATED.contains(&name.as_str())) {
+        if let Some(other) =
+            definition.properties.keys().find(|name| NOT_SIMULATED.iter().any(|start| name.starts_with(start)))
+        {
             return Err((Error::not_simulated(format_args!("the table property {other}")), other.clone()));
         }
         let all: Vec<_> = definition.columns.iter().map(|it| it.field.clone()).collect();
         let (format, bucketing) = (format(&definition)?, bucketing(&definition, &all)?);
         let (fields, keys) = all.split_at(all.len() - partition_key_count(&definition, &all)?);
+        if format.kind == FileKind::QuotedCsv {
+            check_csv_columns(fields)?;
+        }
         let on_key = bucketing
             .iter()
             .flat_map(|it| it.columns.iter().chain(it.sorted_by.iter().map(|key| &key.0)))
@@ -115,12 +125,39 @@ impl Catalog for HiveCatalog {
 fn format(definition: &Definition) -> Result<FileFormat, Refusal> {
     let written = definition.text("format").unwrap_or("ORC");
     match FORMATS.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)) {
-        Some((_, kind)) => Ok(FileFormat::new(*kind)),
-        None if ["JSON", "CSV", "RCTEXT", "DWRF", "PAGEFILE", "ALPHA"].contains(&&*written.to_uppercase()) => {
+        Some(&(name, kind)) => Ok(FileFormat { kind, properties: csv_properties(definition, name)? }),
+        None if ["JSON", "RCTEXT", "DWRF", "PAGEFILE", "ALPHA"].contains(&&*written.to_uppercase()) => {
             Err((Error::not_simulated(format_args!("the format {written}")), "format".into()))
         }
         None => unknown_format(written, "com.facebook.presto.hive.HiveStorageFormat"),
     }
+}
+
+fn csv_properties(definition: &Definition, format: &str) -> Result<BTreeMap<String, String>, Refusal> {
+    let given = CSV_PROPERTIES.iter().filter_map(|&(own, serde)| Some((own, serde, definition.text(own)?)));
+    let checked = given.map(|(own, serde, value)| match value.chars().count() {
+        _ if format != "CSV" => {
+            refuse(own, format!("Cannot specify {own} table property for storage format: {format}"))
+        }
+        1 => Ok((serde.into(), value.into())),
+        _ => refuse(own, format!("{own} must be a single character string, but was: '{value}'")),
+    });
+    checked.collect()
+}
+
+fn check_csv_columns(fields: &[Field]) -> Result<(), Refusal> {
+    let others = fields.iter().filter(|it| it.data_type != DataType::String);
+    let listed: Vec<_> = others.map(|it| format!("{} {}", it.name, type_name(&it.data_type))).collect();
+    if listed.is_empty() {
+        return Ok(());
+    }
+    refuse(
+        "format",
+        format!(
+            "Hive CSV storage format only supports VARCHAR (unbounded). Unsupported columns: {}",
+            listed.join(", ")
+        ),
+    )
 }
 
 /// The places of the named columns.
@@ -197,10 +234,13 @@ impl PrestoTable for Arc<HiveTable> {
             comment: self.comments.get(&field.name).cloned(),
             is_partition_key: place >= self.stored_fields().len(),
         };
-        let kind = self.descriptor.shape.format.kind;
+        let FileFormat { kind, properties } = &self.descriptor.shape.format;
         let columns = self.fields().enumerate().map(column).collect();
-        Definition { columns, comment: self.properties.get("comment").cloned(), ..Definition::default() }
-            .with("format", FORMATS.iter().find(|(_, known)| *known == kind).map_or("CSV", |(name, _)| name).into())
+        let plain = Definition { columns, comment: self.properties.get("comment").cloned(), ..Definition::default() };
+        CSV_PROPERTIES
+            .iter()
+            .fold(plain, |definition, (own, serde)| definition.with(own, properties.get(*serde).cloned().into()))
+            .with("format", FORMATS.iter().find(|(_, known)| known == kind).map(|(name, _)| *name).into())
             .with(
                 "partitioned_by",
                 self.is_partitioned()

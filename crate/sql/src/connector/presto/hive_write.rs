@@ -41,6 +41,8 @@ fn check_writable(name: &TableName, table: &HiveTable, with_table: bool) -> Resu
         .into())
     } else if table.bucketing().is_some() && !table.is_partitioned() && !with_table {
         Err("Cannot insert into bucketed unpartitioned Hive table".into())
+    } else if key_types().any(|it| matches!(it, DataType::Struct(_))) {
+        Err("Computation of Hive bucket hashCode is not supported for Hive category: STRUCT.".into())
     } else if let Some(other) =
         key_types().find(|it| matches!(it, DataType::Decimal(..) | DataType::Char(_) | DataType::Binary))
     {
@@ -69,7 +71,7 @@ fn folder_value(value: &Value, data_type: &DataType) -> Result<String> {
 
 /// `HiveBucketing`: as Hive's, but it packs a timestamp's seconds with its milliseconds, where Hive packs nanoseconds.
 fn hashed_as(value: Expr) -> Expr {
-    let packed = |micros: i64| Some(((micros / SECOND) << 30) + micros % SECOND / 1000);
+    let packed = |micros: i64| Some((micros.div_euclid(SECOND) << 30) + micros.rem_euclid(SECOND) / 1000);
     if value.data_type == DataType::Timestamp {
         kernel::map_numbers("packed", &DataType::BigInt, packed).of(vec![value], DataType::BigInt)
     } else {
