@@ -308,10 +308,10 @@ impl PrestoTable for Arc<HiveTable> {
             }
         }
         // Presto reads every partition with the table's columns.
-        for (name, mut partition) in self.partitions.clone() {
-            Arc::make_mut(&mut Arc::make_mut(&mut partition.descriptor).shape).fields = table.stored_fields().to_vec();
-            table.partitions.insert(name, partition);
-        }
+        let fields = table.stored_fields().to_vec();
+        table.update_partitions(|it| {
+            Arc::make_mut(&mut Arc::make_mut(&mut it.descriptor).shape).fields.clone_from(&fields)
+        });
         Ok(table.into())
     }
 
