@@ -6,7 +6,7 @@ use partlab_sql::script::occurrences;
 use crate::Lab;
 
 /// How far below a statement to look for more about a table that it lacks.
-const STATEMENTS_AHEAD: usize = 40;
+const STATEMENTS_AHEAD: usize = 20;
 
 impl Lab {
     /// Puts all that a statement lacks above it.

@@ -1,7 +1,7 @@
 //! The way from an Iceberg table's metadata file to its data files, and how far a statement went along it.
 
 use partlab_report::{FileState, IcebergChain, ManifestFile, ManifestInfo, PartitionRange, SnapshotInfo};
-use partlab_warehouse::table_format::iceberg::{Entry, IcebergTable, Manifest};
+use partlab_warehouse::table_format::iceberg::{Entry, IcebergTable, Manifest, Operation};
 
 const MOST_NAMES: usize = 500;
 const MOST_MANIFESTS: usize = 50;
@@ -10,8 +10,9 @@ const MOST_ENTRIES: usize = 100;
 pub fn chain(table: &IcebergTable, state_of: impl Fn(&Entry) -> FileState) -> IcebergChain {
     let mut files: Vec<&str> = table.metadata_files.iter().map(String::as_str).collect();
     for snapshot in &table.snapshots {
-        // Its own manifests. A delete also rewrites older ones, wherever they stand.
-        let own = snapshot.manifests.iter().filter(|it| it.snapshot_id == snapshot.id);
+        // An append writes only the newest manifest. A delete rewrites older ones, wherever they stand.
+        let candidates = if snapshot.operation == Operation::Append { 1 } else { usize::MAX };
+        let own = snapshot.manifests.iter().take(candidates).filter(|it| it.snapshot_id == snapshot.id);
         files.extend(own.map(|it| &*it.name).chain([&*snapshot.manifest_list]));
     }
     files.sort_unstable();

@@ -4,6 +4,7 @@ mod errors;
 mod joins;
 mod limits;
 mod missing;
+mod ordering;
 mod pruning;
 mod reruns;
 mod script;

@@ -3,11 +3,12 @@
 mod aggregate;
 mod join;
 mod scan;
+mod sort;
 mod window;
 mod window_frame;
 
 use arrow_array::Int32Array;
-use partlab_columns::{Collector, Column, NO_ROW, SortOrder, sort_rows};
+use partlab_columns::{Collector, Column, NO_ROW};
 use partlab_expr::{Batch, ColumnId, Expr, Op};
 use partlab_report::{Error, Result};
 
@@ -122,39 +123,28 @@ impl<'a> Executor<'a> {
 
     /// All of the plan's rows, as one batch.
     pub fn collect(&self, plan: &Plan, wanted: &ColumnSet) -> Result<Batch> {
+        self.collect_each(plan, wanted, &mut Ok)
+    }
+
+    /// What `narrow` leaves of each batch.
+    fn collect_each(
+        &self,
+        plan: &Plan,
+        wanted: &ColumnSet,
+        narrow: &mut dyn FnMut(Batch) -> Result<Batch>,
+    ) -> Result<Batch> {
         let wanted = wanted & &plan.columns();
         let mut collectors: Vec<_> =
             wanted.iter().map(|&id| (id, Collector::new(self.statement.type_of(id)))).collect();
         let mut rows = 0;
         self.run(plan, &wanted, &mut |batch| {
+            let batch = narrow(batch)?;
             rows += batch.rows;
             check_held(rows, collectors.len())?;
             collectors.iter_mut().for_each(|(id, collector)| collector.push(batch.column(*id).clone()));
             Ok(Flow::More)
         })?;
         Ok(Batch { columns: collectors.into_iter().map(|(id, collector)| (id, collector.finish())).collect(), rows })
-    }
-
-    fn sort(
-        &self,
-        input: &Plan,
-        keys: &[(Expr, SortOrder)],
-        limit: usize,
-        wanted: &ColumnSet,
-        sink: Sink,
-    ) -> Result<Flow> {
-        if keys.is_empty() {
-            return self.run(input, wanted, sink);
-        }
-        let all = self.collect(input, &wanted_for(wanted, keys.iter().map(|(key, _)| key)))?;
-        let order = sorted_order(&all, keys, limit)?;
-        let all = all.only(|id| wanted.contains(&id));
-        for rows in order.chunks(BATCH_ROWS) {
-            if sink(all.take(rows))? == Flow::Enough {
-                return Ok(Flow::Enough);
-            }
-        }
-        Ok(Flow::More)
     }
 
     fn limit(&self, input: &Plan, kept: std::ops::Range<usize>, wanted: &ColumnSet, sink: Sink) -> Result<Flow> {
@@ -172,11 +162,6 @@ impl<'a> Executor<'a> {
         };
         Ok(above)
     }
-}
-
-fn sorted_order(all: &Batch, keys: &[(Expr, SortOrder)], limit: usize) -> Result<Vec<u32>> {
-    let keys = keys.iter().map(|(key, order)| Ok((key.evaluate(all)?, *order))).collect::<Result<Vec<_>>>()?;
-    Ok(sort_rows(&keys, all.rows, limit))
 }
 
 fn generate(

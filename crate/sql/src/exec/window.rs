@@ -8,8 +8,9 @@ use partlab_expr::{Aggregate, Batch, Fold, WindowFunction};
 use partlab_report::{Error, Result};
 
 use super::aggregate::Running;
+use super::sort::sorted_order;
 use super::window_frame::Ordered;
-use super::{BATCH_ROWS, Executor, evaluate_all, sorted_order};
+use super::{BATCH_ROWS, Executor, evaluate_all};
 use crate::plan::Window;
 
 const MOST_FRAMED_ROWS: usize = 500_000_000;
