@@ -44,6 +44,11 @@ pub fn spell_timestamp(timestamp: i64, fraction_digits: usize) -> String {
     format!("{} {:02}:{:02}:{:02}{point}{fraction}", time.date(), time.hour(), time.minute(), time.second())
 }
 
+/// `2024-01-05T06:07:08Z`, as RFC 3339 has it.
+pub fn spell_instant(timestamp: i64) -> String {
+    spell_timestamp(timestamp, 0).replacen(' ', "T", 1) + "Z"
+}
+
 /// The numbers of `y-m-d[ h:m[:s[.f]]]`, not yet checked against the calendar. `T` may stand for the space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Civil {

@@ -106,6 +106,8 @@ pub struct Generator {
 pub enum Generated {
     /// An `int` from 0.
     Position,
+    /// A `bigint` from 0.
+    Offset,
     /// A `bigint` from 1.
     Ordinal,
     Item,

@@ -107,9 +107,15 @@ impl Domain {
 
     /// Whether it has a value from `least` to `most`.
     pub fn overlaps(&self, least: &Value, most: &Value) -> bool {
-        let (from, to) = (Cut::Below(least.clone()), Cut::Above(most.clone()));
-        self.intervals
-            .get(self.intervals.partition_point(|(_, end)| *end <= from))
-            .is_some_and(|(start, _)| *start < to)
+        self.has_value_between(&Cut::Below(least.clone()), &Cut::Above(most.clone()))
+    }
+
+    /// Whether the two have a value, or NULL, in common. `other` should have few intervals.
+    pub fn meets(&self, other: &Self) -> bool {
+        self.has_null && other.has_null || other.intervals.iter().any(|(from, to)| self.has_value_between(from, to))
+    }
+
+    fn has_value_between(&self, from: &Cut, to: &Cut) -> bool {
+        self.intervals.get(self.intervals.partition_point(|(_, end)| end <= from)).is_some_and(|(start, _)| start < to)
     }
 }

@@ -34,12 +34,15 @@ pub(crate) struct Step {
     pub done: Done,
 }
 
+fn parse_time(time: &str) -> Result<i64> {
+    let invalid = |_| Error::input(format!("\"{time}\" is not a time like 2024-01-31T12:00:00Z."));
+    Ok(chrono::DateTime::parse_from_rfc3339(time).map_err(invalid)?.timestamp_micros())
+}
+
 impl Lab {
     /// `now` is the time on the clock, in RFC 3339.
     pub fn new(engine: Engine, now: &str) -> Result<Self> {
-        let invalid = |_| Error::input(format!("\"{now}\" is not a time like 2024-01-31T12:00:00Z."));
-        let now = chrono::DateTime::parse_from_rfc3339(now).map_err(invalid)?.timestamp_micros();
-        let mut start = State::default();
+        let (mut start, now) = (State::default(), parse_time(now)?);
         provided::add_schemas(&mut start.warehouse, now)?;
         let inputs = Inputs { now, ..Inputs::default() };
         Ok(Self {
@@ -50,6 +53,13 @@ impl Lab {
             steps: Vec::new(),
             cache: HashMap::new(),
         })
+    }
+
+    /// Sets the time at which the clock stands before the first statement. The next run starts afresh.
+    pub fn set_now(&mut self, now: &str) -> Result<()> {
+        self.inputs.now = parse_time(now)?;
+        self.restart((*self.start).clone());
+        Ok(())
     }
 
     /// Makes `sales.csv` the table `uploads.sales`, and a file for LOAD DATA. The next run starts afresh.
@@ -111,7 +121,10 @@ impl Lab {
             return step.clone();
         }
         // A new write makes the later steps useless, and their tables would double the memory that it needs.
-        if ["INSERT", "CREATE", "LOAD"].iter().any(|verb| !occurrences(verb, &text, engine).is_empty()) {
+        if ["INSERT", "CREATE", "LOAD", "UPDATE", "DELETE", "MERGE"]
+            .iter()
+            .any(|verb| !occurrences(verb, &text, engine).is_empty())
+        {
             self.cache.clear();
         }
         let mut done = partlab_sql::run(engine, &text, &before, &self.inputs);

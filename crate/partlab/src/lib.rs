@@ -12,6 +12,7 @@
 //!
 //! The warehouse is a pure function of the set-up, the script, the uploads and the clock. Nothing here does I/O.
 
+mod events;
 mod fixes;
 mod hash;
 mod iceberg_chain;

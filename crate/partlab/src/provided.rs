@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use partlab_columns::Field;
 use partlab_import::{is_json, read_table};
 use partlab_report::{Result, TableKind};
-use partlab_sql::{METASTORE, SAMPLES, UPLOADS};
+use partlab_sql::{Engine, METASTORE, SAMPLES, UPLOADS};
 use partlab_warehouse::file_format::{FileFormat, FileKind};
 use partlab_warehouse::table_format::hive::{Descriptor, HiveTable};
 use partlab_warehouse::{DataFile, Schema, SchemaName, Shape, TableName, Warehouse};
+
+use crate::events;
+
+const EVENTS: &str = "events";
 
 const SAMPLE_FILES: [(&str, &str); 2] =
     [("sales.csv", include_str!("samples/sales.csv")), ("staff.csv", include_str!("samples/staff.csv"))];
@@ -18,6 +23,9 @@ pub fn add_schemas(warehouse: &mut Warehouse, now: i64) -> Result<()> {
         let location = format!("partlab:/{schema}");
         warehouse.schemas.insert(SchemaName::new(METASTORE, schema), Schema { location, ..Schema::default() });
     }
+    let shape = text_shape(events::fields(), b'\t');
+    let file = DataFile::generated(&shape, events::ROWS, events::TEXT_BYTES, events::columns);
+    put_table(warehouse, TableKind::Sample, &table_name(TableKind::Sample, EVENTS), shape, file, now);
     SAMPLE_FILES
         .iter()
         .try_for_each(|(name, text)| add_table(warehouse, TableKind::Sample, name, text.as_bytes(), now).map(drop))
@@ -45,19 +53,37 @@ pub fn add_table(
     now: i64,
 ) -> Result<TableName> {
     let (imported, name) = (read_table(file_name, bytes)?, table_name(kind, file_name));
+    let shape = text_shape(imported.fields, imported.separator);
+    let file = DataFile::trusted(&shape, imported.columns, imported.rows);
+    put_table(warehouse, kind, &name, shape, file, now);
+    Ok(name)
+}
+
+fn text_shape(fields: Vec<Field>, separator: u8) -> Arc<Shape> {
     let mut format = FileFormat::new(FileKind::Text);
-    format.properties.insert("field.delim".into(), char::from(imported.separator).into());
-    let shape = Arc::new(Shape::new(imported.fields, format));
-    remove_table(warehouse, &name);
-    let location = location(warehouse, &name);
-    warehouse
-        .storage
-        .folder_mut(&location)
-        .add(DataFile::trusted(&shape, imported.columns, imported.rows).named("000000_0", None));
+    format.properties.insert("field.delim".into(), char::from(separator).into());
+    Arc::new(Shape::new(fields, format))
+}
+
+fn put_table(
+    warehouse: &mut Warehouse,
+    kind: TableKind,
+    name: &TableName,
+    shape: Arc<Shape>,
+    file: DataFile,
+    now: i64,
+) {
+    remove_table(warehouse, name);
+    let location = location(warehouse, name);
+    warehouse.storage.folder_mut(&location).add(file.named("000000_0", None));
     let mut table = HiveTable::new(kind, &location, Descriptor { shape, bucketing: None }, now);
     table.properties.insert("bucketing_version".into(), "2".into());
-    warehouse.put(&name, table);
-    Ok(name)
+    warehouse.put(name, table);
+}
+
+/// Where an engine counts other bytes than those of the text, and they are known without reading it.
+pub fn logical_bytes(engine: Engine, name: &TableName) -> Option<u64> {
+    (engine == Engine::BigQuery && *name == table_name(TableKind::Sample, EVENTS)).then_some(events::LOGICAL_BYTES)
 }
 
 pub fn remove_table(warehouse: &mut Warehouse, name: &TableName) {

@@ -9,6 +9,7 @@ use partlab_warehouse::table_format::{Listing, Table};
 use partlab_warehouse::{DataFile, FileRows, Relation, TableName};
 
 use crate::lab::Step;
+use crate::provided::logical_bytes;
 use crate::{Lab, iceberg_chain};
 
 /// A table of up to this many rows is drawn row by row.
@@ -28,27 +29,22 @@ fn column_info(engine: Engine, fields: &[Field]) -> Vec<ColumnInfo> {
 pub(crate) fn table_info(engine: Engine, state: &State, name: &TableName, relation: &Relation) -> Option<TableInfo> {
     let own =
         if let Relation::Table(table) = relation { table.info(&state.warehouse.storage) } else { TableInfo::default() };
-    Some(TableInfo { name: engine.table_name(name)?, columns: column_info(engine, &relation.fields()), ..own })
+    let bytes = logical_bytes(engine, name).unwrap_or(own.bytes);
+    Some(TableInfo { bytes, name: engine.table_name(name)?, columns: column_info(engine, &relation.fields()), ..own })
 }
 
 pub(crate) fn result_page(engine: Engine, done: &Done, offset: usize, limit: usize) -> ResultRows {
     let (rows, result) = (page(offset, limit, done.outcome.row_count), &done.result);
-    let cells = |row| {
-        result
-            .columns
-            .iter()
-            .map(|(column, data_type)| engine.semantics().cell(&column.value(row), data_type))
-            .collect()
-    };
-    let origins = result.origins.iter().flat_map(|origins| {
-        let places = done.reads[0].selection.locate(rows.clone().filter_map(|row| origins.value(row).as_int()));
-        places.into_iter().map(|(folder, FileChoice { file, .. }, row)| RowOrigin {
-            table: done.outcome.scans[0].table.clone(),
-            dir: folder.listing.dir.to_string(),
-            name: file.name.to_string(),
-            bucket: file.bucket,
-            row,
-        })
+    let cell = |row, (column, data_type)| engine.semantics().cell(&result.value(column, row), data_type);
+    let cells = |row| result.types.iter().enumerate().map(|column| cell(row, column)).collect();
+    let places =
+        done.reads.first().map(|read| read.selection.locate(rows.clone().filter_map(|row| result.origin(row))));
+    let origins = places.into_iter().flatten().map(|(folder, FileChoice { file, .. }, row)| RowOrigin {
+        table: done.outcome.scans[0].table.clone(),
+        dir: folder.listing.dir.to_string(),
+        name: file.name.to_string(),
+        bucket: file.bucket,
+        row,
     });
     ResultRows { origins: origins.collect(), rows: rows.map(cells).collect() }
 }
@@ -78,11 +74,13 @@ impl<'a> Seen<'a> {
             table.listing(&step.before.warehouse.storage).into_iter().map(|it| (it.dir.clone(), it)).collect()
         };
         let reads = step.iter().flat_map(|step| &step.done.reads).filter(|read| read.table == name);
+        let mut listing = table.listing(&state.warehouse.storage);
+        logical_bytes(engine, &name).into_iter().for_each(|bytes| listing[0].folder.describe_as(bytes));
         Ok(Self {
             engine,
             table,
             info: table_info(engine, state, &name, relation).unwrap_or_default(),
-            listing: table.listing(&state.warehouse.storage),
+            listing,
             reads: reads.map(|read| read.selection.folders.iter().map(|it| (&*it.listing.dir, it)).collect()).collect(),
             earlier: step
                 .filter(|step| step.done.outcome.writes.iter().any(|it| it.table == wanted && it.files_added > 0))
@@ -125,6 +123,7 @@ impl<'a> Seen<'a> {
         FileInfo {
             state,
             rows_kept: read.iter().map(|it| it.kept.count_set_bits() as u64).max(),
+            bytes_read: read.iter().map(|it| it.file.bytes).reduce(|a, b| a + b),
             chips: rows.map_or_else(Vec::new, |rows| self.chips(&rows, self.kept(dir, file, 0..rows.len()))),
             ..bare_file_info(file)
         }
@@ -160,6 +159,7 @@ fn bare_file_info(file: &DataFile) -> FileInfo {
         bytes,
         state: FileState::Read,
         rows_kept: None,
+        bytes_read: None,
         chips: Vec::new(),
     }
 }
@@ -171,6 +171,7 @@ fn folder_info(Listing { dir, folder }: &Listing, files: Vec<FileInfo>) -> Folde
         rows: folder.rows(),
         bytes: folder.bytes(),
         files,
+        partition: None,
     }
 }
 
@@ -201,7 +202,9 @@ impl Lab {
             if skipped < count && room > 0 {
                 let files =
                     listing.folder.files().skip(skipped).take(room).map(|file| seen.file_info(&listing.dir, file));
-                folders.push(folder_info(listing, files.collect()));
+                let partition =
+                    if let Table::BigQuery(table) = seen.table { table.partition_info(&listing.dir) } else { None };
+                folders.push(FolderInfo { partition, ..folder_info(listing, files.collect()) });
             }
             entries += count;
         }

@@ -1,6 +1,6 @@
 //! Why a statement failed.
 
-use crate::{Fix, Range};
+use crate::{Fix, Range, Response};
 
 wire! {
     pub struct Error {
@@ -8,6 +8,9 @@ wire! {
         pub message: String,
         pub range: Range,
         pub fixes: Vec<Fix>,
+        /// On its way to the outcome.
+        #[serde(skip)]
+        pub response: Option<Box<Response>>,
     }
 
     #[derive(Copy, Eq)]
@@ -27,7 +30,7 @@ wire! {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), range: Range::default(), fixes: Vec::new() }
+        Self { kind, message: message.into(), range: Range::default(), fixes: Vec::new(), response: None }
     }
 
     pub fn engine(message: impl Into<String>) -> Self {

@@ -13,6 +13,7 @@ macro_rules! wire {
     )*};
 }
 
+mod bigquery;
 mod error;
 mod hash;
 mod outcome;
@@ -20,6 +21,7 @@ mod scan;
 mod source;
 mod table;
 
+pub use bigquery::*;
 pub use error::*;
 pub use hash::*;
 pub use outcome::*;

@@ -1,6 +1,6 @@
 //! What one statement did.
 
-use crate::{Error, Fix, Join, Range, Scan};
+use crate::{Charge, Error, Fix, Join, Range, Response, Scan};
 
 /// A value as the engine's own client prints it, or NULL.
 pub type Cell = Option<String>;
@@ -29,6 +29,12 @@ wire! {
         pub notices: Vec<Notice>,
         /// The table that the statement is about, fully qualified.
         pub table: Option<String>,
+        /// The clock after the statement, in RFC 3339.
+        pub now: String,
+        /// Of a BigQuery query job.
+        pub charge: Option<Charge>,
+        /// Of a REST call or a `bq` command, also if it failed.
+        pub response: Option<Box<Response>>,
     }
 
     /// A later page of a result.
@@ -65,6 +71,11 @@ wire! {
         Wrote,
         /// `rows` is absent if whole partitions went without being read.
         Deleted { rows: Option<u64> },
+        /// By INSERT, UPDATE, DELETE, MERGE or TRUNCATE, in an engine that counts each.
+        Changed { inserted: u64, updated: u64, deleted: u64 },
+        Exported { uri: String, rows: u64 },
+        /// A dry run.
+        Validated,
         Created { object: ObjectKind, name: String },
         Dropped { object: ObjectKind, name: String },
         Altered { object: ObjectKind, name: String },
@@ -130,6 +141,15 @@ wire! {
         BucketHashDiffers { table: String },
         /// The table or partition is external, so dropping it left its files in place.
         ExternalFilesStay { location: String },
+        /// The write went to partitions that are too old already, so its rows are gone. The fix moves the clock back.
+        ExpiredOnArrival { table: String, partitions: usize, rows: u64 },
+        /// The clock moved, or their lifetime was cut.
+        PartitionsExpired { table: String, partitions: usize, rows: u64 },
+        TableExpired { table: String },
+        /// The DELETE covers whole partitions, which are dropped without being read, for nothing.
+        WholePartitionsDeleted { partitions: usize },
+        /// With this condition too, the query gives the same rows for this many bytes. The fix adds it.
+        NarrowerFilter { condition: String, bytes: u64 },
     }
 }
 

@@ -9,6 +9,8 @@ wire! {
         pub table: String,
         pub partitions: usize,
         pub partitions_read: usize,
+        /// Of those read, the ones with a row that passed the filters. The rest were read for nothing.
+        pub partitions_with_matches: usize,
         pub file_count: usize,
         pub files_read: usize,
         pub bytes: u64,
@@ -51,6 +53,18 @@ wire! {
         /// The condition names a key, but another column can make it true in any folder.
         DependsOnOtherColumn,
         NotDeterministic,
+        /// A function or arithmetic that BigQuery cannot turn into a range of the partition column.
+        HidesPartitionKey { key: String },
+        /// The partition column is compared with a column or a subquery, whose value is not known before the scan.
+        NotAConstant { key: String },
+        /// A window function, a LIMIT or an outer join stands between the condition and the table.
+        AppliedTooLate { key: String },
+        /// On a clustering column. BigQuery may skip blocks by it, so the bytes are an upper bound.
+        ClusterFilter { column: String },
+        /// On `_TABLE_SUFFIX`: whether this one of a wildcard's tables passes.
+        TableSuffixFilter { kept: bool },
+        /// BigQuery picks whole blocks, and at least one. Each partition counts as one.
+        SampleBlocks { percent: f64, picked: usize, of: usize },
         /// Iceberg tests the condition on partition values (through `fields`, such as `day(ts)`, if there are any), and
         /// then on each file's least and greatest values. Alone, it leaves this many files after each step.
         IcebergFilter { fields: Vec<String>, files: usize, after_partitions: usize, after_bounds: usize },

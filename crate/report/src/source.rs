@@ -28,6 +28,10 @@ wire! {
         ReplaceAll { from: String, to: String, count: usize },
         /// Puts statements above this one.
         InsertAbove { sql: String },
+        /// Makes a REST call of a table's or a job's JSON that stands alone.
+        CompleteCall,
+        /// Puts `#legacySQL` above the query.
+        UseLegacySql,
     }
 }
 

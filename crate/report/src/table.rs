@@ -1,6 +1,6 @@
 //! Tables, their folders and files, and what a file holds.
 
-use crate::{ColumnInfo, HashSteps, Scheme};
+use crate::{BigQueryInfo, ColumnInfo, HashSteps, PartitionInfo, Scheme};
 
 wire! {
     #[derive(Default)]
@@ -23,6 +23,7 @@ wire! {
         pub bytes: u64,
         /// False if the bytes are estimates.
         pub exact_bytes: bool,
+        pub bigquery: Option<BigQueryInfo>,
     }
 
     #[derive(Copy, Default, Eq)]
@@ -40,6 +41,8 @@ wire! {
         #[default]
         Hive,
         Iceberg,
+        #[serde(rename = "bigquery")]
+        BigQuery,
     }
 
     pub struct BucketingInfo {
@@ -113,6 +116,8 @@ wire! {
         pub rows: u64,
         pub bytes: u64,
         pub files: Vec<FileInfo>,
+        /// In a partitioned BigQuery table, where `dir` is a partition's id and has one file.
+        pub partition: Option<PartitionInfo>,
     }
 
     pub struct FileInfo {
@@ -123,6 +128,8 @@ wire! {
         pub state: FileState,
         /// Of a file that was read: the rows that passed the sample and the table's own filters.
         pub rows_kept: Option<u64>,
+        /// Of a file that was read. In BigQuery only the columns that the statement refers to count.
+        pub bytes_read: Option<u64>,
         /// Every row, if the table is small enough to be drawn row by row. Otherwise none.
         pub chips: Vec<RowChip>,
     }

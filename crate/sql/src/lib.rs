@@ -13,11 +13,13 @@
 //! [`run`] works on a snapshot, so a statement that fails has changed nothing.
 
 mod bind;
+mod change;
 mod connector;
 mod dialect;
 mod exec;
 mod lookup;
 mod plan;
+mod result_set;
 pub mod script;
 mod sketch;
 mod state;
@@ -28,6 +30,7 @@ mod syntax;
 pub use connector::{FileChoice, FolderChoice, Selection, SourceRead};
 pub use dialect::{Engine, METASTORE};
 pub use lookup::{SAMPLES, UPLOADS};
+pub use result_set::ResultSet;
 pub use sketch::supply;
 pub use state::{Inputs, State};
-pub use statement::{Done, ResultSet, run};
+pub use statement::{Done, run};

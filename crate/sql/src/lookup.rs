@@ -1,6 +1,7 @@
 //! Finds the table that a name stands for, or says what it may have meant.
 
 use partlab_report::{Error, Fix, Result};
+use partlab_warehouse::table_format::bigquery::project_of;
 use partlab_warehouse::{Relation, SchemaName, TableName};
 
 use crate::dialect::{Fault, Missing};
@@ -70,8 +71,8 @@ impl Statement<'_> {
             self.warehouse().schemas.get(&name.schema).into_iter().flat_map(|schema| schema.relations.keys());
         self.nearest_table(written, siblings.map(String::as_str)).or_else(|| {
             let (mut relations, whole) = (self.warehouse().relations().map(|(other, _)| other), whole_range(written));
-            let elsewhere = relations
-                .find(|other| other.table == name.table && self.dialect.sees_catalog(&other.schema.catalog))?;
+            let elsewhere =
+                relations.find(|other| other.table == name.table && self.dialect.sees_schema(&other.schema))?;
             Some(Fix::replace(whole, whole.of(self.env.source), &self.dialect.table_name(&elsewhere)))
         })
     }
@@ -79,7 +80,7 @@ impl Statement<'_> {
     /// For a schema that does not exist: its nearest neighbour, and the statement that makes it or its catalog.
     pub fn schema_fixes(&self, schema: &SchemaName, written: &[Name]) -> Vec<Fix> {
         let (warehouse, quote) = (self.warehouse(), |name: &str| self.dialect.quote(name));
-        let has_catalog = warehouse.catalogs.contains_key(&schema.catalog);
+        let has_catalog = warehouse.catalogs.contains_key(&schema.catalog) || project_of(schema).is_some();
         let (wanted, known): (_, Vec<_>) = match has_catalog {
             true => (
                 &schema.schema,

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use imbl::OrdMap;
+use partlab_columns::{DataType, Value};
 use partlab_report::TableFormat;
 use partlab_warehouse::{Schema, SchemaName, Warehouse};
 
+use crate::connector::bigquery::Billing;
 use crate::{Engine, METASTORE};
 
 /// What statements change. A clone shares all of it.
@@ -14,6 +16,11 @@ use crate::{Engine, METASTORE};
 pub struct State {
     pub warehouse: Warehouse,
     sessions: OrdMap<Engine, Session>,
+    /// Where `SET @@partlab.now` has moved it.
+    pub(crate) clock: Option<i64>,
+    /// Cloud Storage: the text of each object, by its `gs://` name.
+    pub(crate) objects: OrdMap<String, Arc<str>>,
+    pub(crate) billing: Billing,
 }
 
 /// Each engine has a connection of its own.
@@ -21,6 +28,7 @@ pub struct State {
 pub(crate) struct Session {
     pub schema: Option<SchemaName>,
     pub settings: OrdMap<String, String>,
+    pub variables: OrdMap<String, (Value, DataType)>,
 }
 
 /// What comes from outside the script.
@@ -43,11 +51,21 @@ impl Default for State {
         warehouse.catalogs.extend([(METASTORE, TableFormat::Hive), ("iceberg_data", TableFormat::Iceberg)]);
         let session =
             |engine: Engine| (engine, Session { schema: engine.dialect().starting_schema(), ..Session::default() });
-        Self { warehouse, sessions: Engine::ALL.into_iter().map(session).collect() }
+        Self {
+            warehouse,
+            sessions: Engine::ALL.into_iter().map(session).collect(),
+            clock: None,
+            objects: OrdMap::new(),
+            billing: Billing::default(),
+        }
     }
 }
 
 impl State {
+    pub(crate) fn now(&self, inputs: &Inputs) -> i64 {
+        self.clock.unwrap_or(inputs.now)
+    }
+
     pub(crate) fn session(&self, engine: Engine) -> &Session {
         &self.sessions[&engine]
     }

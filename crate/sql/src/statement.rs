@@ -3,19 +3,21 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use partlab_columns::time::spell_instant;
 use partlab_columns::{Column, DataType, Field, Value};
 use partlab_expr::{ColumnId, Env, Expr};
 use partlab_report::{ColumnInfo, Error, Fix, Notice, NoticeReason, Outcome, Range, Result, Summary};
-use partlab_warehouse::{TableName, Warehouse};
+use partlab_warehouse::{SchemaName, TableName, Warehouse};
 
 use crate::bind::Bound;
+use crate::connector::bigquery::Job;
 use crate::connector::{Scan, SourceRead};
 use crate::dialect::{Dialect, Fault};
-use crate::exec::{Executor, Sink};
+use crate::exec::{Executor, Flow, Sink, check_held};
 use crate::plan::{Plan, push_conditions};
 use crate::sketch::MissingTable;
 use crate::state::Session;
-use crate::{Engine, Inputs, State};
+use crate::{Engine, Inputs, ResultSet, State};
 
 pub struct Done {
     /// Its rows are still in `result`, and its ranges count bytes of the statement.
@@ -29,14 +31,6 @@ pub struct Done {
     pub missing: OnceCell<MissingTable>,
 }
 
-#[derive(Default)]
-pub struct ResultSet {
-    /// Each with the type by which its cells print.
-    pub columns: Vec<(Column, DataType)>,
-    /// If each row is one stored row of the first read: see [`Selection::locate`](crate::Selection::locate).
-    pub origins: Option<Column>,
-}
-
 pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> Done {
     let dialect = engine.dialect();
     let expanded = dialect.expand(text, before.session(engine));
@@ -48,6 +42,7 @@ pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> 
             ..Done::failed(error.at(Range::new(0, expanded.text.len())), before)
         },
     };
+    done.outcome.now = spell_instant(done.state.now(inputs));
     done.outcome.inner_ranges().into_iter().for_each(|range| *range = expanded.original(*range));
     done.outcome.verb = text.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase();
     done
@@ -64,8 +59,8 @@ impl Done {
         }
     }
 
-    pub fn failed(error: Error, state: &Arc<State>) -> Self {
-        Self::of(Outcome { error: Some(error), ..Outcome::default() }, state)
+    pub fn failed(mut error: Error, state: &Arc<State>) -> Self {
+        Self::of(Outcome { response: error.response.take(), error: Some(error), ..Outcome::default() }, state)
     }
 }
 
@@ -75,6 +70,9 @@ pub(crate) struct Statement<'a> {
     pub inputs: &'a Inputs,
     pub env: Env<'a>,
     pub done: Done,
+    /// In which bare table names are looked up: the session's, unless a job has its own.
+    pub schema: Option<SchemaName>,
+    pub job: Job,
     column_types: Vec<DataType>,
     /// Of the query being planned.
     pub scans: Vec<Scan>,
@@ -89,11 +87,24 @@ pub(crate) enum Destination {
 
 impl<'a> Statement<'a> {
     pub fn new(engine: Engine, text: &'a str, before: &Arc<State>, inputs: &'a Inputs) -> Self {
-        let (dialect, schema) =
-            (engine.dialect(), before.session(engine).schema.as_ref().map(|name| name.schema.clone()));
-        let (env, done) =
-            (Env::new(dialect.semantics(), text, inputs.now, schema), Done::of(Outcome::default(), before));
-        Self { engine, dialect, inputs, env, done, column_types: Vec::new(), scans: Vec::new() }
+        let (dialect, schema, now) = (engine.dialect(), before.session(engine).schema.clone(), before.now(inputs));
+        let env = Env::new(dialect.semantics(), text, now, schema.as_ref().map(|name| name.schema.clone()));
+        let (done, job) = (Done::of(Outcome::default(), before), Job::default());
+        Self { engine, dialect, inputs, env, done, schema, job, column_types: Vec::new(), scans: Vec::new() }
+    }
+
+    /// Runs `run` over another text, as a job's SQL. Its ranges count bytes of that text.
+    pub fn nested<T>(&mut self, text: &str, run: impl FnOnce(&mut Statement) -> Result<T>) -> Result<T> {
+        let mut inner = Statement::new(self.engine, text, &self.done.state, self.inputs);
+        inner.schema = self.schema.clone();
+        std::mem::swap(&mut inner.done, &mut self.done);
+        let result = run(&mut inner);
+        (self.done, self.env.now) = (inner.done, inner.env.now);
+        result
+    }
+
+    pub fn state_mut(&mut self) -> &mut State {
+        Arc::make_mut(&mut self.done.state)
     }
 
     pub fn warehouse(&self) -> &Warehouse {
@@ -101,7 +112,7 @@ impl<'a> Statement<'a> {
     }
 
     pub fn warehouse_mut(&mut self) -> &mut Warehouse {
-        &mut Arc::make_mut(&mut self.done.state).warehouse
+        &mut self.state_mut().warehouse
     }
 
     pub fn session(&self) -> &Session {
@@ -109,7 +120,8 @@ impl<'a> Statement<'a> {
     }
 
     pub fn session_mut(&mut self) -> &mut Session {
-        Arc::make_mut(&mut self.done.state).session_mut(self.engine)
+        let engine = self.engine;
+        self.state_mut().session_mut(engine)
     }
 
     pub fn fault(&self, fault: Fault, range: Range) -> Error {
@@ -184,16 +196,24 @@ impl<'a> Statement<'a> {
     /// Runs a query and makes its rows the result.
     pub fn answer(&mut self, Bound { plan, outputs }: Bound) -> Result<()> {
         let plan = self.prepare(plan, Destination::Client)?;
-        let origin = plan.row_source().map(|scan| self.scans[scan].origin);
+        self.answer_prepared(Bound { plan, outputs })
+    }
+
+    pub fn answer_prepared(&mut self, Bound { plan, outputs }: Bound) -> Result<()> {
+        let origin = plan.row_source().filter(|&scan| scan == 0).map(|scan| self.scans[scan].origin);
         let wanted: Vec<_> = outputs.iter().map(|output| output.id).chain(origin).collect();
-        let rows = Executor::new(self).collect(&plan, &wanted.iter().copied().collect())?;
-        self.report_scans();
-        for output in outputs {
-            let data_type = self.type_of(output.id).clone();
-            let printed = self.dialect.printed(&plan, output.id, rows.column(output.id).clone(), &data_type);
-            self.add_result_column(&output.label, &data_type, printed);
+        let (dialect, types) = (self.dialect, wanted.iter().map(|&id| self.type_of(id).clone()).collect::<Vec<_>>());
+        let mut result = ResultSet::default();
+        self.stream(&plan, &wanted, &mut |batch| {
+            check_held(result.row_count() + batch.rows, wanted.len())?;
+            let printed = |(&id, data_type)| dialect.printed(&plan, id, batch.column(id).clone(), data_type).0;
+            result.push(wanted.iter().zip(&types).map(printed).collect(), batch.rows);
+            Ok(Flow::More)
+        })?;
+        for (output, data_type) in outputs.iter().zip(&types) {
+            result.types.push(dialect.printed(&plan, output.id, Column::from_values(data_type, []), data_type).1);
         }
-        self.done.result.origins = origin.map(|id| rows.column(id).clone());
+        self.set_result(outputs.iter().map(|it| &*it.label).zip(&types), result);
         let table =
             self.done.reads.iter().max_by_key(|read| read.selection.folders.len()).map(|read| read.table.clone());
         self.conclude(Summary::Queried, table.as_ref())
@@ -201,20 +221,23 @@ impl<'a> Statement<'a> {
 
     /// Makes rows from the catalog the result.
     pub fn list(&mut self, fields: &[Field], rows: &[Vec<Value>], table: Option<&TableName>) -> Result<()> {
-        for (index, field) in fields.iter().enumerate() {
-            let values = rows.iter().map(|row| row.get(index).cloned().unwrap_or_default());
-            let column = Column::from_values(&field.data_type, values);
-            self.add_result_column(&field.name, &field.data_type, (column, field.data_type.clone()));
-        }
+        let column = |(index, field): (usize, &Field)| {
+            Column::from_values(&field.data_type, rows.iter().map(|row| row.get(index).cloned().unwrap_or_default()))
+        };
+        let mut result = ResultSet::default();
+        result.types = fields.iter().map(|it| it.data_type.clone()).collect();
+        result.push(fields.iter().enumerate().map(column).collect(), rows.len());
+        self.set_result(fields.iter().map(|it| (&*it.name, &it.data_type)), result);
         self.conclude(Summary::Listed, table)
     }
 
-    fn add_result_column(&mut self, name: &str, data_type: &DataType, printed: (Column, DataType)) {
-        self.done
-            .outcome
-            .columns
-            .push(ColumnInfo { name: name.into(), data_type: self.env.semantics.type_name(data_type) });
-        self.done.outcome.row_count = printed.0.len();
-        self.done.result.columns.push(printed);
+    fn set_result<'c>(&mut self, columns: impl Iterator<Item = (&'c str, &'c DataType)>, result: ResultSet) {
+        let info = |(name, data_type): (&str, _)| ColumnInfo {
+            name: name.into(),
+            data_type: self.env.semantics.type_name(data_type),
+        };
+        self.done.outcome.columns = columns.map(info).collect();
+        self.done.outcome.row_count = result.row_count();
+        self.done.result = result;
     }
 }

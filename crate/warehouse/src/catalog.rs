@@ -8,6 +8,7 @@ use partlab_report::TableFormat;
 
 use crate::Storage;
 use crate::table_format::Table;
+use crate::table_format::bigquery::Dataset;
 use crate::table_format::hive::HiveTable;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +45,8 @@ pub struct Warehouse {
 pub struct Schema {
     pub location: String,
     pub comment: Option<String>,
+    /// Only in BigQuery.
+    pub dataset: Dataset,
     pub relations: OrdMap<String, Relation>,
 }
 

@@ -1,7 +1,7 @@
 //! An immutable data file: its description and its rows.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use partlab_columns::{Column, Field, Value};
 use partlab_report::{Error, Result};
@@ -39,9 +39,16 @@ pub struct DataFile {
 /// The rows of one write, file after file.
 struct Written {
     shape: Arc<Shape>,
-    columns: Vec<Column>,
+    /// Made when first read, in a file of generated rows.
+    columns: LazyLock<Vec<Column>, Box<dyn FnOnce() -> Vec<Column> + Send>>,
     /// Of one text file that `columns` would not spell byte for byte: what is stored.
     text: Option<Arc<str>>,
+}
+
+impl Written {
+    fn new(shape: &Arc<Shape>, columns: Vec<Column>, text: Option<Arc<str>>) -> Arc<Self> {
+        Arc::new(Self { shape: shape.clone(), columns: LazyLock::new(Box::new(|| columns)), text })
+    }
 }
 
 /// A file's rows as one reader sees them.
@@ -54,7 +61,7 @@ pub struct FileRows {
 impl DataFile {
     /// Unnamed files, one for each range of the rows. The ranges follow one another from row 0.
     pub fn write(shape: &Arc<Shape>, columns: Vec<Column>, ranges: &[Range<usize>]) -> Result<Vec<DataFile>> {
-        let written = Arc::new(Written { shape: shape.clone(), columns, text: None });
+        let written = Written::new(shape, columns, None);
         let Some(format) = shape.format.text() else {
             let size = |rows: &Range<usize>| estimate_size(shape, &written.columns, rows.clone());
             return Ok(ranges.iter().map(|rows| Self::of(&written, rows.clone(), size(rows))).collect());
@@ -71,14 +78,28 @@ impl DataFile {
     pub fn trusted(shape: &Arc<Shape>, columns: Vec<Column>, rows: usize) -> DataFile {
         let size = |format: TextFormat| format.sizes(&shape.fields, &columns, std::slice::from_ref(&(0..rows)))[0];
         let bytes = shape.format.text().map_or(0, size);
-        Self::of(&Arc::new(Written { shape: shape.clone(), columns, text: None }), 0..rows, bytes)
+        Self::of(&Written::new(shape, columns, None), 0..rows, bytes)
+    }
+
+    /// A file of this many rows and bytes, whose rows are made only if they are read.
+    pub fn generated(shape: &Arc<Shape>, rows: usize, bytes: u64, make: fn() -> Vec<Column>) -> DataFile {
+        Self::of(
+            &Arc::new(Written { shape: shape.clone(), columns: LazyLock::new(Box::new(make)), text: None }),
+            0..rows,
+            bytes,
+        )
+    }
+
+    /// Only a description, for a table that holds its rows itself.
+    pub(crate) fn described(rows: u64, bytes: u64) -> DataFile {
+        Self { rows, bytes, exact: true, ..Self::of(&FileRows::of(Vec::new(), Vec::new(), 0).written, 0..0, 0) }
     }
 
     /// An unnamed file of exactly this text.
     pub fn from_text(shape: &Arc<Shape>, format: &TextFormat, text: Arc<str>) -> Result<DataFile> {
         let (columns, rows) = format.read(&shape.fields, &text)?;
         let (bytes, lines) = (text.len() as u64, rows + format.skipped_lines(&text));
-        let written = Arc::new(Written { shape: shape.clone(), columns, text: Some(text) });
+        let written = Written::new(shape, columns, Some(text));
         Ok(Self { rows: lines as u64, ..Self::of(&written, 0..rows, bytes) })
     }
 
@@ -139,6 +160,12 @@ impl DataFile {
 }
 
 impl FileRows {
+    /// Rows that are in no file.
+    pub(crate) fn of(fields: Vec<Field>, columns: Vec<Column>, rows: usize) -> Self {
+        let shape = Arc::new(Shape::new(fields, FileFormat::new(FileKind::Parquet)));
+        Self { written: Written::new(&shape, columns, None), rows: 0..rows }
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len()
     }
@@ -212,6 +239,6 @@ impl FileRows {
             }
         };
         let columns = reader.fields.iter().enumerate().map(column).collect::<Result<_>>()?;
-        Ok(FileRows { written: Arc::new(Written { shape: reader.clone(), columns, text: None }), rows: 0..self.len() })
+        Ok(FileRows { written: Written::new(reader, columns, None), rows: 0..self.len() })
     }
 }

@@ -48,6 +48,14 @@ impl Folder {
         std::mem::take(self).files().filter(|file| keeps(&file.name)).for_each(|file| self.add(file.clone()));
     }
 
+    /// Gives a folder of one file the size that another engine counts for its rows.
+    pub fn describe_as(&mut self, bytes: u64) {
+        for mut file in std::mem::take(self).files().cloned() {
+            file.bytes = bytes;
+            self.add(file);
+        }
+    }
+
     /// The name must be free.
     pub fn add(&mut self, file: DataFile) {
         self.rows += file.rows;

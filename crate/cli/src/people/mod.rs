@@ -26,11 +26,17 @@ pub fn outcome(out: &mut impl Write, lab: &Lab, script: &Script, outcome: &Outco
     if !outcome.columns.is_empty() {
         result(out, outcome)?;
     }
+    outcome
+        .response
+        .iter()
+        .filter(|it| !it.body.is_empty())
+        .try_for_each(|it| writeln!(out, "{}", it.body.trim_end()))?;
     words::summary(outcome).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
     for scan in &outcome.scans {
         writeln!(out, "{}", words::scan(scan))?;
         scan.verdicts.iter().try_for_each(|verdict| writeln!(out, "  {}", words::verdict(verdict)))?;
     }
+    outcome.charge.iter().try_for_each(|charge| writeln!(out, "{}", words::charge(charge)))?;
     outcome.joins.iter().flat_map(words::join).try_for_each(|line| writeln!(out, "{line}"))?;
     tree::of_tables(out, lab, outcome)?;
     for notice in &outcome.notices {
@@ -49,7 +55,19 @@ pub fn error(out: &mut impl Write, script: &Script, error: &Error, statement: Ra
 }
 
 fn result(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
-    const NUMBERS: [&str; 7] = ["tinyint", "smallint", "int", "bigint", "float", "double", "decimal"];
+    const NUMBERS: [&str; 11] = [
+        "tinyint",
+        "smallint",
+        "int",
+        "bigint",
+        "float",
+        "double",
+        "decimal",
+        "INT64",
+        "FLOAT64",
+        "NUMERIC",
+        "BIGNUMERIC",
+    ];
     let mut table = table(outcome.columns.iter().map(|column| column.name.as_str()));
     for row in &outcome.rows {
         table.add_row(row.iter().map(|cell| cell.as_deref().map_or("NULL".into(), words::printable)));

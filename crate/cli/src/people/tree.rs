@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use partlab::Lab;
-use partlab::report::{FileInfo, FileState, Layout, Outcome, TableKind};
+use partlab::report::{FileInfo, FileState, FolderInfo, Layout, Outcome, TableKind};
 
 use super::words::{count, printable, size};
 
@@ -24,6 +24,9 @@ pub fn of_tables(out: &mut impl Write, lab: &Lab, outcome: &Outcome) -> io::Resu
 }
 
 fn tree(out: &mut impl Write, layout: &Layout) -> io::Result<()> {
+    if layout.table.bigquery.is_some() {
+        return partitions(out, layout);
+    }
     let data = if layout.iceberg.is_some() { "data/" } else { "" };
     writeln!(out, "{}/{data}", printable(layout.table.location.trim_end_matches('/')))?;
     let files = || layout.folders.iter().flat_map(|folder| &folder.files);
@@ -44,6 +47,26 @@ fn tree(out: &mut impl Write, layout: &Layout) -> io::Result<()> {
         }
         open = path;
     }
+    rest(out, layout)
+}
+
+/// A BigQuery table has no folders and no files to show.
+fn partitions(out: &mut impl Write, layout: &Layout) -> io::Result<()> {
+    writeln!(out, "{}", layout.table.name)?;
+    let line = |folder: &FolderInfo| {
+        let id = if folder.dir.is_empty() { "(all)" } else { &folder.dir };
+        [id.into(), count(folder.rows, "row"), size(folder.bytes, true), folder.files.iter().map(state).collect()]
+    };
+    let lines: Vec<[String; 4]> = layout.folders.iter().map(line).collect();
+    let [id_width, rows_width, size_width] =
+        [0, 1, 2].map(|place| lines.iter().map(|it| it[place].len()).max().unwrap_or(0));
+    for [id, rows, size, state] in lines {
+        writeln!(out, "  {}", format!("{id:id_width$}  {rows:>rows_width$}  {size:>size_width$}  {state}").trim_end())?;
+    }
+    rest(out, layout)
+}
+
+fn rest(out: &mut impl Write, layout: &Layout) -> io::Result<()> {
     if layout.entries > ENTRIES_SHOWN {
         writeln!(out, "  … and {} more; --json --layouts lists every file", layout.entries - ENTRIES_SHOWN)?;
     }

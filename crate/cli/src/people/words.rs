@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use partlab::report::{
-    FixAction, Join, JoinMethod, JoinObstacle, NoticeReason, ObjectKind, Outcome, Reason, Scan, Summary, Verdict, Write,
+    Charge, FixAction, Join, JoinMethod, JoinObstacle, NoticeReason, ObjectKind, Outcome, Quota, Reason, Scan, Summary,
+    Verdict, Write,
 };
 
 pub fn count(number: impl Display, noun: &str) -> String {
@@ -54,6 +55,15 @@ pub fn summary(outcome: &Outcome) -> Vec<String> {
         Summary::Created { object, name } => changed("Created", object, name),
         Summary::Dropped { object, name } => changed("Dropped", object, name),
         Summary::Altered { object, name } => changed("Altered", object, name),
+        Summary::Changed { inserted, updated, deleted } => {
+            let counts = [("inserted", inserted), ("updated", updated), ("deleted", deleted)]
+                .into_iter()
+                .filter(|(_, rows)| **rows > 0);
+            let done: Vec<_> = counts.map(|(verb, rows)| format!("{} {verb}", count(rows, "row"))).collect();
+            Some(if done.is_empty() { "No row changed.".into() } else { list(&done) + "." })
+        }
+        Summary::Exported { uri, rows } => Some(format!("Exported {} to {uri}.", count(rows, "row"))),
+        Summary::Validated => Some("The statement is valid. This was a dry run, so nothing ran.".into()),
         Summary::Unchanged => Some("There was nothing to do.".into()),
         Summary::Set { name, value } => Some(format!("Set {name} to {value}.")),
         Summary::Reset => Some("Settings are back at their defaults.".into()),
@@ -90,12 +100,38 @@ pub fn scan(scan: &Scan) -> String {
     sentence + "."
 }
 
+pub fn charge(charge: &Charge) -> String {
+    let verb = if charge.dry_run { "Would process" } else { "Processed" };
+    let at_most = if charge.upper_bound { "at most " } else { "" };
+    let [processed, billed] = [charge.bytes_processed, charge.bytes_billed].map(|bytes| size(bytes, true));
+    let mut sentence = format!(
+        "{verb} {at_most}{processed}, billed as {billed}: ${:.6} at ${} a TiB.",
+        charge.cost, charge.price_per_tib
+    );
+    if let Some(Quota { name, limit, used, .. }) = &charge.quota {
+        sentence += &format!(" {name} has {} of {} left.", size(limit.saturating_sub(*used), true), size(*limit, true));
+    }
+    sentence
+}
+
 pub fn verdict(verdict: &Verdict) -> String {
     let why = match &verdict.reason {
         Reason::PartitionFilter { kept, of } => format!("keeps {kept} of {}", count(of, "partition")),
         Reason::NoPartitionFilter => "has no filter, so it skips no partition".into(),
         Reason::NotOnPartitionKey => "names no partition key, so it only filters rows".into(),
         Reason::DependsOnOtherColumn => "another column can make it true in any partition".into(),
+        Reason::HidesPartitionKey { key } => {
+            format!("BigQuery cannot turn this into a range of {key}, so it only filters rows")
+        }
+        Reason::NotAConstant { key } => {
+            format!("compares {key} with something that is not a constant, so it skips no partition")
+        }
+        Reason::AppliedTooLate { key } => format!("is on {key}, but can be applied only after the table is read"),
+        Reason::ClusterFilter { column } => {
+            format!("is on the clustering column {column}, so BigQuery may read less than this")
+        }
+        Reason::TableSuffixFilter { kept } => format!("{} this table", if *kept { "keeps" } else { "skips" }),
+        Reason::SampleBlocks { picked, of, .. } => format!("picks {picked} of {}, whole", count(of, "block")),
         Reason::NotDeterministic => "is not deterministic, so it skips no partition".into(),
         Reason::IcebergFilter { fields, files, after_partitions, after_bounds } => {
             let partitions = if fields.is_empty() {
@@ -216,6 +252,23 @@ pub fn notice(reason: &NoticeReason) -> String {
         NoticeReason::BucketHashDiffers { table } => {
             format!("{table} was bucketed by another hash than this engine prunes by, so rows may be missed.")
         }
+        NoticeReason::ExpiredOnArrival { table, partitions, rows } => {
+            format!(
+                "{} went to {} of {table} that had expired already, and so are gone.",
+                count(rows, "row"),
+                count(partitions, "partition")
+            )
+        }
+        NoticeReason::PartitionsExpired { table, partitions, rows } => {
+            format!("{} of {table} expired, with {}.", count(partitions, "partition"), count(rows, "row"))
+        }
+        NoticeReason::TableExpired { table } => format!("{table} expired, and is gone."),
+        NoticeReason::WholePartitionsDeleted { partitions } => {
+            format!("The filter covers {} whole, so no row was read.", count(partitions, "partition"))
+        }
+        NoticeReason::NarrowerFilter { condition, bytes } => {
+            format!("The same rows cost {} with {condition}.", size(*bytes, true))
+        }
         NoticeReason::ExternalFilesStay { location } => format!("The files are external, and stay in {location}."),
     }
 }
@@ -224,6 +277,8 @@ pub fn fix(action: &FixAction) -> String {
     match action {
         FixAction::Replace { from, to } => format!("replace `{from}` with `{to}`"),
         FixAction::ReplaceAll { from, to, count } => format!("replace `{from}` with `{to}` in all {count} places"),
+        FixAction::CompleteCall => "make this JSON a whole REST call".into(),
+        FixAction::UseLegacySql => "put `#legacySQL` above the query".into(),
         FixAction::InsertAbove { sql } => format!("put `{sql};` above the statement"),
     }
 }

@@ -1,7 +1,8 @@
 //! Calls of scalar, aggregate and window functions.
 
 use partlab_columns::{DataType, SortOrder};
-use partlab_expr::{Call, Expr, Function, Generator, WindowFunction};
+use partlab_expr::bigquery::{date_part_place, ordered, safe};
+use partlab_expr::{Aggregate, Call, Expr, Function, Generator, WindowFunction};
 use partlab_report::{Error, Range, Result};
 use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, FunctionArguments, WindowFrameBound};
 
@@ -17,28 +18,41 @@ struct Written<'a> {
     args: Vec<&'a ast::Expr>,
     distinct: bool,
     order_by: &'a [ast::OrderByExpr],
+    limit: Option<&'a ast::Expr>,
+    ignores_nulls: bool,
+    /// `SAFE.f(…)`.
+    is_safe: bool,
 }
 
 impl<'a> Written<'a> {
     fn of(function: &'a ast::Function) -> Result<Self> {
+        let unknown = || Err(Error::not_simulated(format_args!("the call {function}")));
         let plain = function.within_group.is_empty() && function.null_treatment.is_none();
-        let (args, distinct, order_by) = match (&function.parameters, &function.args) {
-            (FunctionArguments::None, FunctionArguments::None) if plain => (&[][..], false, &[][..]),
-            (FunctionArguments::None, FunctionArguments::List(list)) if plain => {
-                let order_by = match &list.clauses[..] {
-                    [] => &[][..],
-                    [ast::FunctionArgumentClause::OrderBy(keys)] if function.over.is_none() => keys,
-                    _ => return Err(Error::not_simulated(format_args!("the call {function}"))),
-                };
-                (&list.args[..], list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct), order_by)
+        let list = match (&function.parameters, &function.args) {
+            (FunctionArguments::None, FunctionArguments::None) if plain => {
+                return Self::new(&function.name, &[], false);
             }
-            _ => return Err(Error::not_simulated(format_args!("the call {function}"))),
+            (FunctionArguments::None, FunctionArguments::List(list)) if plain => list,
+            _ => return unknown(),
         };
-        Ok(Self { order_by, ..Self::new(&function.name, args, distinct)? })
+        let mut written =
+            Self::new(&function.name, &list.args, list.duplicate_treatment == Some(ast::DuplicateTreatment::Distinct))?;
+        for clause in &list.clauses {
+            match clause {
+                ast::FunctionArgumentClause::OrderBy(keys) if function.over.is_none() => written.order_by = keys,
+                ast::FunctionArgumentClause::Limit(count) if function.over.is_none() => written.limit = Some(count),
+                ast::FunctionArgumentClause::IgnoreOrRespectNulls(nulls) => {
+                    written.ignores_nulls = *nulls == ast::NullTreatment::IgnoreNulls
+                }
+                _ => return unknown(),
+            }
+        }
+        Ok(written)
     }
 
     fn new(name: &'a ast::ObjectName, args: &'a [FunctionArg], distinct: bool) -> Result<Self> {
-        let ident = name.0.last().and_then(ast::ObjectNamePart::as_ident).filter(|_| name.0.len() == 1);
+        let is_safe = name.0.len() == 2 && name.0[0].to_string().eq_ignore_ascii_case("safe");
+        let ident = name.0.last().and_then(ast::ObjectNamePart::as_ident).filter(|_| name.0.len() == 1 || is_safe);
         let ident = ident.ok_or_else(|| Error::not_simulated(format_args!("the function {}", name)))?;
         let name = ident.value.to_lowercase();
         let value = |arg: &'a FunctionArg| match arg {
@@ -46,7 +60,16 @@ impl<'a> Written<'a> {
             FunctionArg::Unnamed(FunctionArgExpr::Wildcard) if args.len() == 1 => None,
             _ => Some(Err(Error::not_simulated(format_args!("{arg} as an argument of {name}")))),
         };
-        Ok(Self { args: args.iter().filter_map(value).collect::<Result<_>>()?, name, ident, distinct, order_by: &[] })
+        Ok(Self {
+            args: args.iter().filter_map(value).collect::<Result<_>>()?,
+            name,
+            ident,
+            distinct,
+            order_by: &[],
+            limit: None,
+            ignores_nulls: false,
+            is_safe,
+        })
     }
 }
 
@@ -61,7 +84,14 @@ impl<'a> Binder<'a, '_> {
 
     /// Binds the arguments and hands the call to its definition.
     fn call<T>(&mut self, written: &Written<'a>, bind: fn(Call) -> Result<T>) -> Result<(T, Range)> {
-        let args = self.expressions(written.args.iter().copied())?;
+        let date_part = date_part_place(&written.name).filter(|_| self.statement.dialect.is_googlesql());
+        let arg = |(place, &arg): (usize, &&'a ast::Expr)| match arg {
+            ast::Expr::Identifier(_) | ast::Expr::Function(_) if date_part == Some(place) => {
+                Ok(Expr::literal(arg.to_string(), DataType::String))
+            }
+            _ => self.expression(arg),
+        };
+        let args = written.args.iter().enumerate().map(arg).collect::<Result<Vec<_>>>()?;
         let range = args.iter().fold(self.range(written.ident.span), |range, arg| range.union(arg.range));
         let bound = bind(Call { name: &written.name, args, range, env: &self.statement.env });
         Ok((bound.map_err(|error| error.at(range))?, range))
@@ -76,6 +106,13 @@ impl<'a> Binder<'a, '_> {
         let range = self.range(span);
         let may_order = self.rules.orders_aggregates && matches!(definition, Function::Aggregate(_));
         refuse(!may_order && !written.order_by.is_empty(), "ORDER BY in this call").map_err(|error| error.at(range))?;
+        let (is_googlesql, is_scalar) =
+            (self.statement.dialect.is_googlesql(), matches!(definition, Function::Scalar(_)));
+        let trims_rows = written.limit.is_some() || written.ignores_nulls;
+        refuse(trims_rows && (is_scalar || !is_googlesql), "LIMIT or IGNORE NULLS in this call")
+            .map_err(|error| error.at(range))?;
+        refuse(written.is_safe && !(is_scalar && is_googlesql), "SAFE before this function")
+            .map_err(|error| error.at(range))?;
         if let Some(window) = &function.over {
             refuse(function.filter.is_some(), "FILTER on a window function").map_err(|error| error.at(range))?;
             return self.window(&written, definition, window);
@@ -83,7 +120,8 @@ impl<'a> Binder<'a, '_> {
         match definition {
             Function::Scalar(bind) => {
                 refuse(written.distinct || function.filter.is_some(), "DISTINCT or FILTER on a scalar function")?;
-                self.call(&written, bind).map(|(value, range)| value.at(range))
+                self.call(&written, bind)
+                    .map(|(value, range)| if written.is_safe { safe(value) } else { value }.at(range))
             }
             Function::Aggregate(bind) => self.aggregate(&written, bind, function.filter.as_deref()),
             Function::Window(_) => Err(self.fault_at(Fault::WindowWithoutOver, span)),
@@ -123,7 +161,7 @@ impl<'a> Binder<'a, '_> {
     fn aggregate(
         &mut self,
         written: &Written<'a>,
-        bind: fn(Call) -> Result<partlab_expr::Aggregate>,
+        bind: fn(Call) -> Result<Aggregate>,
         filter: Option<&'a ast::Expr>,
     ) -> Result<Expr> {
         let clause = self.frame().clause;
@@ -139,8 +177,8 @@ impl<'a> Binder<'a, '_> {
             let filter = filter
                 .map(|it| binder.statement.dialect.condition(it, Clause::Where, &binder.statement.env))
                 .transpose()?;
-            binder.order_aggregate(written.order_by)?;
-            Ok((binder.call(written, bind)?, filter))
+            let (aggregate, range) = binder.call(written, bind)?;
+            Ok(((binder.order_aggregate(aggregate, written).map_err(|error| error.at(range))?, range), filter))
         })?;
         let call = AggregateCall { name: written.name.clone(), aggregate, distinct: written.distinct, filter };
         let known = self.frame().aggregates.iter().find(|(_, other)| *other == call).map(|(id, _)| *id);
@@ -151,17 +189,23 @@ impl<'a> Binder<'a, '_> {
         Ok(self.statement.column(id).at(range))
     }
 
-    /// Aggregates take their rows in the order in which they come, so one sort under the aggregation serves.
-    fn order_aggregate(&mut self, written: &'a [ast::OrderByExpr]) -> Result<()> {
+    fn order_aggregate(&mut self, aggregate: Aggregate, written: &Written<'a>) -> Result<Aggregate> {
         let keys = written
+            .order_by
             .iter()
             .map(|key| Ok((self.expression(&key.expr)?, self.sort_order(key)?)))
             .collect::<Result<Vec<_>>>()?;
+        let limit = written.limit.map(|it| self.count(it)).transpose()?;
+        if self.statement.dialect.is_googlesql() && (!keys.is_empty() || limit.is_some() || written.ignores_nulls) {
+            return ordered(aggregate, keys, limit, written.ignores_nulls);
+        }
+        // Aggregates take their rows in the order in which they come, so one sort under the aggregation serves.
         let order = &mut self.frame().aggregate_order;
         if order.is_empty() {
             order.clone_from(&keys);
         }
         refuse(!keys.is_empty() && *order != keys, "aggregates with different ORDER BY keys in one SELECT")
+            .map(|()| aggregate)
     }
 
     fn window(&mut self, written: &Written<'a>, definition: Function, over: &'a ast::WindowType) -> Result<Expr> {
@@ -172,7 +216,7 @@ impl<'a> Binder<'a, '_> {
         }
         let specs = self.window_specs(over)?;
         self.in_clause(Clause::InWindow, |binder| {
-            let ((function, data_type), range): ((WindowFunction, DataType), _) = match definition {
+            let ((mut function, data_type), range): ((WindowFunction, DataType), _) = match definition {
                 Function::Window(bind) => binder.call(written, bind)?,
                 Function::Aggregate(bind) => {
                     let (aggregate, range) = binder.call(written, bind)?;
@@ -183,6 +227,11 @@ impl<'a> Binder<'a, '_> {
                 }
                 _ => return Err(binder.fault_at(Fault::NotAWindowFunction, span)),
             };
+            match &mut function {
+                WindowFunction::Pick { skips_nulls, .. } => *skips_nulls |= written.ignores_nulls,
+                _ => refuse(written.ignores_nulls, "IGNORE NULLS in this window function")
+                    .map_err(|error| error.at(range))?,
+            }
             let partition_by = specs.iter().map(|spec| &spec.partition_by).find(|keys| !keys.is_empty());
             let order_by = specs.iter().map(|spec| &spec.order_by).find(|keys| !keys.is_empty());
             let frame = specs.iter().find_map(|spec| spec.window_frame.as_ref());

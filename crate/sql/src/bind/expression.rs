@@ -2,9 +2,10 @@
 
 use partlab_columns::DataType;
 use partlab_expr::{Expr, Op};
-use partlab_report::{Error, Result};
+use partlab_report::{Error, Range, Result};
 use sqlparser::ast::{self, AccessExpr, BinaryOperator, InTarget, Subscript, UnaryOperator};
 
+use super::googlesql::wrapped_subscript;
 use super::{Binder, Clause, refuse};
 use crate::plan::Condition;
 
@@ -38,12 +39,12 @@ impl<'a> Binder<'a, '_> {
         written.into_iter().map(|it| self.expression(it)).collect()
     }
 
-    fn apply(&mut self, name: &str, args: impl IntoIterator<Item = &'a ast::Expr>) -> Result<Expr> {
+    pub(super) fn apply(&mut self, name: &str, args: impl IntoIterator<Item = &'a ast::Expr>) -> Result<Expr> {
         let args = self.expressions(args)?;
         self.statement.env.apply(name, args)
     }
 
-    fn negate_if(&self, negated: bool, value: Expr) -> Result<Expr> {
+    pub(super) fn negate_if(&self, negated: bool, value: Expr) -> Result<Expr> {
         if negated { self.statement.env.apply("not", vec![value]) } else { Ok(value) }
     }
 
@@ -53,6 +54,11 @@ impl<'a> Binder<'a, '_> {
 
     fn expression_of_any_kind(&mut self, written: &'a ast::Expr) -> Result<Expr> {
         use ast::Expr as E;
+        if self.statement.dialect.is_googlesql()
+            && let Some(value) = self.googlesql_expression(written)?
+        {
+            return Ok(value);
+        }
         let (value, negated) = match written {
             E::Identifier(ident) => return self.column(&[ident]),
             E::CompoundIdentifier(parts) => return self.column(&parts.iter().collect::<Vec<_>>()),
@@ -128,8 +134,10 @@ impl<'a> Binder<'a, '_> {
             value = match (ident(step), step) {
                 (Some(field), _) => self.field(value, field)?,
                 (_, AccessExpr::Subscript(Subscript::Index { index })) => {
+                    let wrapped = wrapped_subscript(index).filter(|_| self.statement.dialect.is_googlesql());
+                    let (operator, index) = wrapped.unwrap_or(("[]".into(), index));
                     let index = self.expression(index)?;
-                    self.statement.env.apply("[]", vec![value, index])?
+                    self.statement.env.apply(&operator, vec![value, index])?
                 }
                 _ => return Err(Error::not_simulated(format_args!("the step {step}")).at(value.range)),
             };
@@ -174,18 +182,23 @@ impl<'a> Binder<'a, '_> {
         interval.map(|value| value.at(range)).map_err(|error| error.at(range))
     }
 
+    /// The parser leaves a type as its span, for the dialect to read.
+    pub(super) fn written_type(&self, written: &ast::DataType) -> Result<(DataType, Range)> {
+        let span =
+            if let ast::DataType::Custom(name, _) = written { name.0[0].as_ident().map(|it| it.span) } else { None };
+        let span = span.ok_or_else(|| self.statement.dialect.syntax_error(self.tokens, Range::default(), None))?;
+        let mut cursor = self.tokens.cursor_in(span);
+        let data_type = cursor.data_type()?;
+        cursor.end().map(|()| (data_type, self.range(span)))
+    }
+
     fn cast(&mut self, kind: &ast::CastKind, value: &'a ast::Expr, written_type: &ast::DataType) -> Result<Expr> {
         let value = self.expression(value)?;
-        let span = match (kind, written_type) {
-            (ast::CastKind::DoubleColon, _) | (_, ast::DataType::Unspecified) => None,
-            (_, ast::DataType::Custom(name, _)) => name.0[0].as_ident().map(|it| it.span),
-            _ => None,
-        };
-        let span = span.ok_or_else(|| self.statement.dialect.syntax_error(self.tokens, value.range, None))?;
-        let mut cursor = self.tokens.cursor_in(span);
-        let to = cursor.data_type()?;
-        cursor.end()?;
-        let range = value.range.union(self.range(span));
+        if *kind == ast::CastKind::DoubleColon {
+            return Err(self.statement.dialect.syntax_error(self.tokens, value.range, None));
+        }
+        let (to, range) = self.written_type(written_type).map_err(|error| error.at(value.range))?;
+        let range = value.range.union(range);
         let cast = self.statement.env.cast(value, &to)?.at(range);
         if *kind == ast::CastKind::TryCast { self.statement.env.apply("try_cast", vec![cast]) } else { Ok(cast) }
     }

@@ -4,7 +4,6 @@ use partlab_expr::Batch;
 use partlab_report::{Error, Result};
 use sqlparser::ast::{self, JoinConstraint, JoinOperator, TableFactor};
 
-use super::generator::is_generator;
 use super::scope::{Reach, Scope, ScopeColumn};
 use super::subquery::start_of;
 use super::{Binder, Bound, Clause, MOST_RELATIONS, Output};
@@ -20,25 +19,27 @@ fn one_row() -> Source {
 
 impl<'a> Binder<'a, '_> {
     pub(super) fn from(&mut self, select: &'a ast::Select) -> Result<Source> {
-        let mut source = None;
-        for tables in &select.from {
+        let source = self.from_tables(&select.from)?;
+        select.lateral_views.iter().try_fold(source, |source, view| self.lateral_view(source, view))
+    }
+
+    pub(super) fn from_tables(&mut self, list: &'a [ast::TableWithJoins]) -> Result<Source> {
+        let mut source: Option<Source> = None;
+        for tables in list {
             source = Some(match source {
-                Some(left) if !is_generator(&tables.relation) => {
+                Some(left) if !self.is_generator(&tables.relation, Some(&left.1)) => {
                     let right = self.joined_tables(tables, None)?;
                     self.join(left, right, JoinKind::Inner, &JoinConstraint::None, &tables.relation)?
                 }
                 left => self.joined_tables(tables, left)?,
             });
         }
-        select
-            .lateral_views
-            .iter()
-            .try_fold(source.unwrap_or_else(one_row), |source, view| self.lateral_view(source, view))
+        Ok(source.unwrap_or_else(one_row))
     }
 
     /// `before` is what stands before a comma, for a generator to look at.
     fn joined_tables(&mut self, tables: &'a ast::TableWithJoins, before: Option<Source>) -> Result<Source> {
-        let mut source = match is_generator(&tables.relation) {
+        let mut source = match self.is_generator(&tables.relation, before.as_ref().map(|it| &it.1)) {
             true => self.join_generator(
                 before.unwrap_or_else(one_row),
                 &tables.relation,
@@ -57,7 +58,9 @@ impl<'a> Binder<'a, '_> {
                 _ => return Err(Error::not_simulated("this kind of join")),
             };
             let is_cross = matches!(join.join_operator, JoinOperator::CrossJoin(_));
-            if self.rules.join_needs_condition && !is_cross && *constraint == JoinConstraint::None {
+            let is_generated = self.is_generator(&join.relation, Some(&source.1));
+            let may_go_without = is_cross || is_generated && self.statement.dialect.is_googlesql();
+            if self.rules.join_needs_condition && !may_go_without && *constraint == JoinConstraint::None {
                 let after = self.tokens.index_at(range_of(alias_span(&join.relation)).end);
                 return Err(self.statement.dialect.syntax_error(
                     self.tokens,
@@ -65,7 +68,7 @@ impl<'a> Binder<'a, '_> {
                     Some("'ON', 'USING'"),
                 ));
             }
-            source = if is_generator(&join.relation) {
+            source = if is_generated {
                 self.join_generator(source, &join.relation, kind, constraint)?
             } else {
                 let right = self.table_factor(&join.relation)?;
@@ -146,6 +149,7 @@ impl<'a> Binder<'a, '_> {
         let (plan, ids) = self.statement.extend(left.join(right, kind, conditions), keys);
         let shared = key_names.into_iter().zip(ids).map(|((table, name), id)| ScopeColumn {
             table,
+            label: name.clone(),
             name,
             id,
             reach: Reach::Unqualified,
@@ -154,7 +158,7 @@ impl<'a> Binder<'a, '_> {
         Ok((plan, scope))
     }
 
-    fn table_factor(&mut self, factor: &'a TableFactor) -> Result<Source> {
+    pub(super) fn table_factor(&mut self, factor: &'a TableFactor) -> Result<Source> {
         self.relations += 1;
         if self.relations > MOST_RELATIONS {
             return Err(Error::limit("1,000 tables and subqueries in one statement"));
@@ -163,7 +167,8 @@ impl<'a> Binder<'a, '_> {
             TableFactor::Table { name, alias, args: None, version: None, with_hints, sample, .. }
                 if with_hints.is_empty() =>
             {
-                let (parts, sample) = (self.dotted_name(name, "table name")?, sample.as_ref().map(sample_clause));
+                let (mut parts, sample) = (self.tokens.table_name(name)?, sample.as_ref().map(sample_clause));
+                parts.iter_mut().for_each(|part| part.range = self.range(span_of(part.range)));
                 self.named_table(&parts, alias.as_ref(), sample)
             }
             TableFactor::Derived { lateral: false, subquery, alias, sample: None } => {

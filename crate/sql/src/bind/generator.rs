@@ -10,11 +10,13 @@ use super::scope::Scope;
 use super::{Binder, Bound, Clause, Output, refuse};
 use crate::plan::{JoinKind, Plan};
 
-pub(super) fn is_generator(factor: &TableFactor) -> bool {
-    matches!(factor, TableFactor::Table { args: Some(_), sample: None, .. })
-}
-
 impl<'a> Binder<'a, '_> {
+    /// `before` has the columns of the tables before it.
+    pub(super) fn is_generator(&self, factor: &TableFactor, before: Option<&Scope>) -> bool {
+        matches!(factor, TableFactor::Table { args: Some(_), sample: None, .. } | TableFactor::UNNEST { .. })
+            || self.is_array_path(factor, before)
+    }
+
     /// Joins a source to a generator, which may look at each of its rows.
     pub(super) fn join_generator(
         &mut self,
@@ -23,16 +25,11 @@ impl<'a> Binder<'a, '_> {
         kind: JoinKind,
         on: &'a JoinConstraint,
     ) -> Result<Source> {
-        let TableFactor::Table { name, alias, args: Some(args), with_ordinality, .. } = factor else {
-            unreachable!("it is a generator")
+        let outer = kind == JoinKind::Left;
+        let (plan, scope) = match factor {
+            TableFactor::Table { args: Some(_), .. } => self.called_generator((plan, scope), factor, outer)?,
+            _ => self.unnest((plan, scope), factor, outer)?,
         };
-        let (mut generator, mut scope) = self.within(scope, |binder| binder.table_function(name, &args.args))?;
-        generator.columns.extend(
-            with_ordinality.then(|| (self.statement.dialect.output_name(generator.columns.len()), Generated::Ordinal)),
-        );
-        let bound = self.generate(plan, generator, kind == JoinKind::Left)?;
-        let (plan, added) = self.aliased(bound, None, alias.as_ref())?;
-        scope.columns.extend(added.columns);
         let (conditions, scope) = match on {
             JoinConstraint::On(on) => self.within(scope, |binder| binder.conditions(Clause::On, on))?,
             _ => (Vec::new(), scope),
@@ -41,6 +38,20 @@ impl<'a> Binder<'a, '_> {
         let plain = matches!(on, JoinConstraint::On(_) | JoinConstraint::None)
             && (kind == JoinKind::Inner || kind == JoinKind::Left && always);
         refuse(!plain, "this kind of join with UNNEST").map(|()| (plan.filter(conditions), scope))
+    }
+
+    fn called_generator(&mut self, (plan, scope): Source, factor: &'a TableFactor, outer: bool) -> Result<Source> {
+        let TableFactor::Table { name, alias, args: Some(args), with_ordinality, .. } = factor else {
+            unreachable!("it is a generator")
+        };
+        let (mut generator, mut scope) = self.within(scope, |binder| binder.table_function(name, &args.args))?;
+        generator.columns.extend(
+            with_ordinality.then(|| (self.statement.dialect.output_name(generator.columns.len()), Generated::Ordinal)),
+        );
+        let bound = self.generate(plan, generator, outer)?;
+        let (plan, added) = self.aliased(bound, None, alias.as_ref())?;
+        scope.columns.extend(added.columns);
+        Ok((plan, scope))
     }
 
     pub(super) fn lateral_view(&mut self, (plan, scope): Source, view: &'a ast::LateralView) -> Result<Source> {
@@ -67,6 +78,7 @@ impl<'a> Binder<'a, '_> {
         let item = self.statement.new_column(&list.data_type.item().unwrap_or(DataType::Null));
         let value = |(_, generated): &(String, Generated)| match *generated {
             Generated::Position => Ok(self.statement.column(position)),
+            Generated::Offset => self.statement.env.cast(self.statement.column(position), &DataType::BigInt),
             Generated::Ordinal => {
                 self.statement.env.apply("+", vec![self.statement.column(position), Expr::literal(1, DataType::BigInt)])
             }

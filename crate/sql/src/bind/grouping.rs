@@ -5,7 +5,8 @@ use partlab_expr::{Batch, ColumnId, Expr, Op, kernel};
 use partlab_report::{Error, Result};
 use sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
 
-use super::outputs::Items;
+use super::outputs::{Items, own_name, with_aliases};
+use super::scope::Scope;
 use super::select::Later;
 use super::{Binder, Clause};
 use crate::dialect::Fault;
@@ -16,6 +17,20 @@ const MOST_SETS: usize = 4_096;
 
 /// Each set has the places of its keys among the frame's.
 type Sets = Vec<Vec<usize>>;
+
+/// The output that a bare name is the alias of.
+fn aliased<'a>(written: &ast::Expr, select: &'a ast::Select) -> Option<&'a ast::Expr> {
+    let ast::Expr::Identifier(name) = written else { return None };
+    select.projection.iter().find_map(|item| {
+        let (expr, aliases) = with_aliases(item)?;
+        aliases
+            .first()
+            .copied()
+            .or(own_name(expr))
+            .filter(|alias| alias.value.eq_ignore_ascii_case(&name.value))
+            .map(|_| expr)
+    })
+}
 
 fn rollup(parts: &Sets) -> Sets {
     (0..=parts.len()).rev().map(|count| parts[..count].concat()).collect()
@@ -36,7 +51,7 @@ impl<'a> Binder<'a, '_> {
     /// Puts the keys in the frame. Absent if there is no GROUP BY.
     pub(super) fn group_by(&mut self, select: &'a ast::Select) -> Result<Option<Sets>> {
         let GroupByExpr::Expressions(written, modifiers) = &select.group_by else {
-            return Err(Error::not_simulated("GROUP BY ALL"));
+            return self.group_by_all(select);
         };
         let mut sets = vec![Vec::new()];
         for item in written {
@@ -77,6 +92,8 @@ impl<'a> Binder<'a, '_> {
         self.frame().clause = Clause::GroupBy;
         let key = if self.rules.groups_by_position && matches!(written, ast::Expr::Value(_)) {
             self.key_by_position(written, select)?
+        } else if let Some(aliased) = aliased(written, select).filter(|_| self.statement.dialect.is_googlesql()) {
+            self.expression(aliased)?
         } else {
             self.expression(written)?
         };
@@ -87,8 +104,20 @@ impl<'a> Binder<'a, '_> {
         }))
     }
 
-    /// Binds the SELECT list aside, only to look one output up.
-    fn key_by_position(&mut self, written: &'a ast::Expr, select: &'a ast::Select) -> Result<Expr> {
+    /// By every output that uses a column, and no aggregate or window.
+    fn group_by_all(&mut self, select: &'a ast::Select) -> Result<Option<Sets>> {
+        super::refuse(!self.statement.dialect.is_googlesql(), "GROUP BY ALL")?;
+        let (mut keys, scope) = self.outputs_aside(select)?;
+        keys.retain(|key| {
+            !key.columns().is_empty() && key.uses_only(|id| scope.columns.iter().any(|column| column.id == id))
+        });
+        let set = (0..keys.len()).collect();
+        self.frame().group_keys = keys;
+        Ok(Some(vec![set]))
+    }
+
+    /// Binds the SELECT list aside, only to look outputs up.
+    fn outputs_aside(&mut self, select: &'a ast::Select) -> Result<(Vec<Expr>, Scope)> {
         let (scope, windows, scans) =
             (self.frame().scope.clone(), self.frame().windows.clone(), self.statement.scans.len());
         let (items, scope) = self.within(scope, |binder| {
@@ -100,6 +129,11 @@ impl<'a> Binder<'a, '_> {
         self.statement.scans.truncate(scans);
         let values: Vec<_> =
             if let Items::Values(items) = items { items.into_iter().map(|it| it.value).collect() } else { Vec::new() };
+        Ok((values, scope))
+    }
+
+    fn key_by_position(&mut self, written: &'a ast::Expr, select: &'a ast::Select) -> Result<Expr> {
+        let (values, scope) = self.outputs_aside(select)?;
         let key = self.output_or_expression(written, &values, Clause::GroupBy)?;
         if !key.uses_only(|id| scope.columns.iter().any(|column| column.id == id)) {
             return Err(self.fault_at(Fault::MisplacedAggregate { clause: Clause::GroupBy }, span_of(key.range)));

@@ -4,9 +4,11 @@
 //! does and is not bound is refused as not simulated. Nothing is ignored.
 
 mod call;
+mod change;
 mod expression;
 mod from;
 mod generator;
+mod googlesql;
 mod grouping;
 mod name;
 mod outputs;
@@ -27,7 +29,7 @@ use sqlparser::ast;
 use sqlparser::tokenizer::{Span, TokenWithSpan};
 
 use crate::dialect::{Fault, QueryRules};
-use crate::plan::{AggregateCall, Condition, JoinKind, Plan, Window};
+use crate::plan::{AggregateCall, Condition, ForEach, JoinKind, Plan, Window};
 use crate::statement::Statement;
 use crate::syntax::{Name, Tokens, range_of};
 
@@ -103,6 +105,7 @@ struct Frame<'a> {
 enum Attachment {
     Subquery { plan: Box<Plan>, kind: JoinKind, conditions: Vec<Condition> },
     Window(Box<Window>),
+    ForEach(Box<ForEach>),
 }
 
 impl Statement<'_> {
@@ -120,7 +123,7 @@ impl Statement<'_> {
 
 impl<'a, 's> Binder<'a, 's> {
     fn new(statement: &'a mut Statement<'s>, tokens: &'a Tokens<'a>) -> Self {
-        let (schema, rules) = (statement.session().schema.clone(), statement.dialect.rules(statement.session()));
+        let (schema, rules) = (statement.schema.clone(), statement.dialect.rules(statement.session()));
         Self {
             statement,
             tokens,
@@ -185,6 +188,7 @@ impl<'a, 's> Binder<'a, 's> {
         attachments.into_iter().fold(plan, |plan, attachment| match attachment {
             Attachment::Subquery { plan: right, kind, conditions } => plan.join(*right, kind, conditions),
             Attachment::Window(window) => Plan::Window { input: plan.into(), window },
+            Attachment::ForEach(each) => Plan::ForEach { input: plan.into(), each },
         })
     }
 

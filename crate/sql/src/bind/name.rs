@@ -42,7 +42,13 @@ impl Binder<'_, '_> {
                 }
             }
         }
-        Ok(None)
+        Ok(self
+            .statement
+            .dialect
+            .is_googlesql()
+            .then(|| self.googlesql_name(&names[0]))
+            .flatten()
+            .map(|value| (value, 1)))
     }
 
     fn unknown_column(&self, parts: &[&Ident], names: &[String]) -> Error {

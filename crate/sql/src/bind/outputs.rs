@@ -1,12 +1,15 @@
 //! The SELECT list.
 
+use partlab_columns::{DataType, Field};
 use partlab_expr::{Expr, Generator};
 use partlab_report::{Error, Result};
 use sqlparser::ast::{self, SelectItem, SelectItemQualifiedWildcardKind};
 use sqlparser::tokenizer::Span;
 
+use super::scope::ScopeColumn;
 use super::{Binder, Clause};
 use crate::dialect::Fault;
+use crate::syntax::span_of;
 
 /// An output that has no column yet.
 pub(super) struct Item {
@@ -23,7 +26,7 @@ pub(super) enum Items<'a> {
 }
 
 /// The column or field that an expression ends in.
-fn own_name(written: &ast::Expr) -> Option<&ast::Ident> {
+pub(super) fn own_name(written: &ast::Expr) -> Option<&ast::Ident> {
     match written {
         ast::Expr::Identifier(ident) => Some(ident),
         ast::Expr::CompoundIdentifier(parts) => parts.last(),
@@ -36,7 +39,7 @@ fn own_name(written: &ast::Expr) -> Option<&ast::Ident> {
     }
 }
 
-fn with_aliases(item: &SelectItem) -> Option<(&ast::Expr, Vec<&ast::Ident>)> {
+pub(super) fn with_aliases(item: &SelectItem) -> Option<(&ast::Expr, Vec<&ast::Ident>)> {
     match item {
         SelectItem::UnnamedExpr(expr) => Some((expr, Vec::new())),
         SelectItem::ExprWithAlias { expr, alias } => Some((expr, vec![alias])),
@@ -50,6 +53,7 @@ impl<'a> Binder<'a, '_> {
         self.frame().clause = Clause::Select;
         if let [only] = written
             && let Some((call, aliases)) = with_aliases(only)
+            && !self.statement.dialect.is_googlesql()
             && let Some(generator) = self.generator(call)?
         {
             return Ok(Items::Generator(generator, aliases));
@@ -57,16 +61,26 @@ impl<'a> Binder<'a, '_> {
         let mut items = Vec::new();
         for item in written {
             match (item, with_aliases(item)) {
-                (SelectItem::Wildcard(star), _) => self.star(None, star.wildcard_token.0.span, &mut items)?,
-                (SelectItem::QualifiedWildcard(SelectItemQualifiedWildcardKind::ObjectName(table), _), _) => {
-                    let table = table.0.last().and_then(ast::ObjectNamePart::as_ident);
-                    self.star(table, table.map_or(Span::empty(), |it| it.span), &mut items)?;
+                (SelectItem::Wildcard(star), _) => {
+                    let all = self.star(None, star.wildcard_token.0.span)?;
+                    items.extend(self.amended(all, star)?);
+                }
+                (SelectItem::QualifiedWildcard(of, star), _) => {
+                    let all = self.qualified_star(of)?;
+                    items.extend(self.amended(all, star)?);
                 }
                 (_, Some((value, aliases))) if aliases.len() <= 1 => {
                     items.push(self.item(value, aliases.first().copied(), items.len())?)
                 }
                 _ => return Err(Error::not_simulated(format_args!("{item} in a SELECT list"))),
             }
+        }
+        // GoogleSQL counts only the outputs that have no name.
+        let unnamed =
+            items.iter_mut().filter(|it| self.statement.dialect.is_googlesql() && (!it.named || it.name.is_empty()));
+        for (position, item) in unnamed.enumerate() {
+            let name = self.statement.dialect.output_name(position);
+            (item.label, item.name, item.named) = (name.clone(), name, false);
         }
         Ok(Items::Values(items))
     }
@@ -94,7 +108,7 @@ impl<'a> Binder<'a, '_> {
         })
     }
 
-    fn star(&mut self, table: Option<&ast::Ident>, span: Span, items: &mut Vec<Item>) -> Result<()> {
+    fn star(&mut self, table: Option<&ast::Ident>, span: Span) -> Result<Vec<Item>> {
         let table = table.map(|it| self.name(it, "table name")).transpose()?.map(|it| it.text);
         let columns: Vec<_> = self.frame().scope.star(table.as_deref()).cloned().collect();
         if columns.is_empty() {
@@ -102,17 +116,69 @@ impl<'a> Binder<'a, '_> {
                 self.fault_at(if table.is_some() { Fault::UnknownAlias } else { Fault::StarWithoutTable }, span)
             );
         }
-        items.extend(columns.into_iter().map(|column| {
-            Item {
-                label: column
-                    .table
-                    .filter(|_| self.rules.qualifies_headings)
-                    .map_or(column.name.clone(), |table| format!("{table}.{}", column.name)),
-                name: column.name,
-                named: true,
-                value: self.statement.column(column.id),
-            }
-        }));
-        Ok(())
+        let item = |ScopeColumn { table, name, label, id, .. }| {
+            let label = match table {
+                Some(table) if self.rules.qualifies_headings => format!("{table}.{name}"),
+                _ if self.statement.dialect.is_googlesql() => label,
+                _ => name.clone(),
+            };
+            Item { label, name, named: true, value: self.statement.column(id) }
+        };
+        Ok(columns.into_iter().map(item).collect())
     }
+
+    /// `table.*`, or in GoogleSQL also the fields of a struct.
+    fn qualified_star(&mut self, of: &'a SelectItemQualifiedWildcardKind) -> Result<Vec<Item>> {
+        let value = match of {
+            SelectItemQualifiedWildcardKind::Expr(value) => self.expression(value)?,
+            SelectItemQualifiedWildcardKind::ObjectName(name) => {
+                let parts: Vec<_> = name.0.iter().filter_map(ast::ObjectNamePart::as_ident).collect();
+                match self.star(parts.last().copied(), parts.last().map_or(Span::empty(), |it| it.span)) {
+                    Err(_) if self.statement.dialect.is_googlesql() => self.column(&parts)?,
+                    columns => return columns,
+                }
+            }
+        };
+        fields_of(&value).ok_or_else(|| self.fault_at(Fault::NotAStruct, span_of(value.range)))
+    }
+
+    /// `* EXCEPT (…) REPLACE (…)`.
+    fn amended(&mut self, mut items: Vec<Item>, star: &'a ast::WildcardAdditionalOptions) -> Result<Vec<Item>> {
+        let place = |items: &[Item], name: &ast::Ident, binder: &Self| {
+            let missing = || {
+                binder.fault_at(
+                    Fault::UnknownColumn { known: Vec::new(), dotted: false, clause: Clause::Select },
+                    name.span,
+                )
+            };
+            items.iter().position(|it| it.name == name.value.to_lowercase()).ok_or_else(missing)
+        };
+        for name in
+            star.opt_except.iter().flat_map(|it| std::iter::once(&it.first_element).chain(&it.additional_elements))
+        {
+            place(&items, name, self)?;
+            items.retain(|it| it.name != name.value.to_lowercase());
+        }
+        for replacement in star.opt_replace.iter().flat_map(|it| &it.items) {
+            let place = place(&items, &replacement.column_name, self)?;
+            items[place].value = self.expression(&replacement.expr)?;
+        }
+        if items.is_empty() {
+            Err(Error::engine("SELECT * expands to zero columns after applying EXCEPT"))
+        } else {
+            Ok(items)
+        }
+    }
+}
+
+/// Absent unless the value is a struct.
+pub(super) fn fields_of(value: &Expr) -> Option<Vec<Item>> {
+    let DataType::Struct(fields) = &value.data_type else { return None };
+    let item = |(index, it): (usize, &Field)| Item {
+        name: it.name.to_lowercase(),
+        label: it.name.clone(),
+        named: true,
+        value: value.clone().field(index),
+    };
+    Some(fields.iter().enumerate().map(item).collect())
 }

@@ -12,7 +12,10 @@ pub struct Scope {
 #[derive(Clone)]
 pub struct ScopeColumn {
     pub table: Option<String>,
+    /// In lower case.
     pub name: String,
+    /// As it was declared.
+    pub label: String,
     pub id: ColumnId,
     pub reach: Reach,
 }
@@ -35,6 +38,7 @@ impl Scope {
         let column = |it: &Output| ScopeColumn {
             table: table.map(String::from),
             name: it.name.clone(),
+            label: if it.label.to_lowercase() == it.name { &it.label } else { &it.name }.clone(),
             id: it.id,
             reach: Reach::Any,
         };

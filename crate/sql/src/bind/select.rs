@@ -5,7 +5,7 @@ use partlab_expr::{ColumnId, Expr};
 use partlab_report::{Error, Result};
 use sqlparser::ast;
 
-use super::outputs::{Item, Items};
+use super::outputs::{Item, Items, fields_of};
 use super::{Attachment, Binder, Bound, Clause, Output, refuse};
 use crate::dialect::Fault;
 use crate::plan::{Condition, JoinKind, Plan};
@@ -16,6 +16,7 @@ pub(super) struct Later<'a> {
     pub having: Vec<Condition>,
     pub having_attachments: Vec<Attachment>,
     pub attachments: Vec<Attachment>,
+    pub qualify: Vec<Condition>,
     pub items: Items<'a>,
     /// Absent if the rows are not shuffled at all.
     pub order: Option<Vec<(Expr, SortOrder)>>,
@@ -27,11 +28,12 @@ impl Later<'_> {
             Items::Values(items) => items.iter_mut().map(|item| &mut item.value).collect(),
             Items::Generator(generator, _) => vec![&mut generator.list],
         };
-        all.extend(self.having.iter_mut().map(|it| &mut it.expr));
+        all.extend(self.having.iter_mut().chain(&mut self.qualify).map(|it| &mut it.expr));
         all.extend(self.order.iter_mut().flatten().map(|(key, _)| key));
         for attachment in self.having_attachments.iter_mut().chain(&mut self.attachments) {
             match attachment {
                 Attachment::Window(window) => all.extend(window.expressions_mut()),
+                Attachment::ForEach(each) => all.extend(each.outer.iter_mut().map(|(_, value)| value)),
                 Attachment::Subquery { kind, conditions, .. } => {
                     all.extend(conditions.iter_mut().map(|it| &mut it.expr));
                     all.extend(if let JoinKind::Mark { test, .. } = kind { test.as_mut() } else { None });
@@ -44,8 +46,12 @@ impl Later<'_> {
 
 impl<'a> Binder<'a, '_> {
     pub(super) fn select(&mut self, select: &'a ast::Select, order_by: &'a [ast::OrderByExpr]) -> Result<Bound> {
+        let distinct_mode = matches!(
+            select.value_table_mode,
+            Some(ast::ValueTableMode::DistinctAsStruct | ast::ValueTableMode::DistinctAsValue)
+        );
+        refuse(distinct_mode, "SELECT DISTINCT AS")?;
         refuse(select.into.is_some(), "SELECT INTO")?;
-        refuse(select.qualify.is_some(), "QUALIFY")?;
         refuse(matches!(select.distinct, Some(ast::Distinct::On(_))), "DISTINCT ON")?;
         if select.projection.is_empty() {
             return Err(self.statement.dialect.syntax_error(
@@ -70,7 +76,12 @@ impl<'a> Binder<'a, '_> {
             self.frame().windows.insert(name.value.to_lowercase(), spec);
         }
         let sets = self.group_by(select)?;
-        let items = self.items(&select.projection)?;
+        let mut items = self.items(&select.projection)?;
+        if let (Items::Values(items), Some(ast::ValueTableMode::AsValue)) = (&mut items, select.value_table_mode)
+            && let Some(fields) = fields_of(&items[0].value).filter(|_| items.len() == 1)
+        {
+            *items = fields;
+        }
         let listed: &[Item] = if let Items::Values(items) = &items { items } else { &[] };
         let aliases = listed.iter().map(|item| (item.name.clone(), item.value.clone())).collect();
         let values: Vec<_> = listed.iter().map(|item| item.value.clone()).collect();
@@ -85,13 +96,15 @@ impl<'a> Binder<'a, '_> {
             select.having.as_ref().map(|it| self.conditions(Clause::Having, it)).transpose()?.unwrap_or_default();
         let having_attachments = self.take_attachments();
         self.frame().aliases.append(&mut hidden);
+        let qualify =
+            select.qualify.as_ref().map(|it| self.conditions(Clause::OrderBy, it)).transpose()?.unwrap_or_default();
         let sorts_generated = matches!(items, Items::Generator(..));
         let order = if sorts_generated { None } else { self.order(select, order_by, &values)? };
         attachments.extend(self.take_attachments());
-        let mut later = Later { having, having_attachments, attachments, items, order };
+        let mut later = Later { having, having_attachments, attachments, qualify, items, order };
         plan = self.aggregation(plan, select, sets, &mut later)?;
         plan = self.attach(plan, later.having_attachments).filter(later.having);
-        plan = self.attach(plan, later.attachments);
+        plan = self.attach(plan, later.attachments).filter(later.qualify);
         let (mut bound, values, mut order) = match later.items {
             Items::Values(items) => self.project(plan, items, later.order),
             Items::Generator(generator, aliases) => {

@@ -3,15 +3,14 @@
 use partlab_columns::{Column, DataType, Field};
 use partlab_expr::Batch;
 use partlab_report::{Error, Range, Result};
-use partlab_warehouse::table_format::Table;
 use partlab_warehouse::{Relation, TableName, View};
 use sqlparser::ast;
 
 use super::from::Source;
 use super::scope::{Reach, Scope, ScopeColumn};
 use super::{Binder, Bound, Output, refuse};
-use crate::connector::{SampleClause, Scan};
-use crate::dialect::Listed;
+use crate::connector::{Connector, SampleClause, Scan};
+use crate::dialect::{Listed, Sources};
 use crate::plan::Plan;
 use crate::syntax::{Name, Tokens, find_outside_brackets};
 
@@ -22,7 +21,8 @@ impl<'a> Binder<'a, '_> {
         alias: Option<&ast::TableAlias>,
         sample: Option<&'a ast::TableSample>,
     ) -> Result<Source> {
-        let last = &parts[parts.len() - 1];
+        let Name { text, range } = &parts[parts.len() - 1];
+        let last = &Name { text: text.to_lowercase(), range: *range };
         let cte =
             self.ctes.iter().rposition(|cte| parts.len() == 1 && cte.alias.name.value.to_lowercase() == last.text);
         let bound = if let Some(index) = cte {
@@ -39,16 +39,17 @@ impl<'a> Binder<'a, '_> {
             bound
         } else {
             let name = self.statement.dialect.resolve(parts, self.schema.as_ref(), self.statement)?;
-            match self.statement.dialect.listed_table(&name, self.statement).map_err(|error| error.at(last.range))? {
-                Some(listed) => self.listed(listed),
-                None => {
-                    match self.statement.relation(&name, parts, self.ctes.iter().map(|cte| &*cte.alias.name.value))? {
-                        Relation::Table(table) => return self.scan(name, &table, last, alias, sample),
-                        Relation::View(view) => {
-                            self.view(&view).map_err(|error| Error { range: last.range, fixes: Vec::new(), ..error })?
-                        }
-                    }
-                }
+            let (dialect, placed) = (self.statement.dialect, |error: Error| error.at(last.range));
+            if let Some(listed) = dialect.listed_table(&name, self.statement).map_err(placed)? {
+                self.listed(listed)
+            } else if let Some(sources) = dialect.sources(&name, self.statement).map_err(placed)? {
+                return self.scans(sources, last, alias, sample);
+            } else {
+                let ctes = self.ctes.iter().map(|cte| &*cte.alias.name.value);
+                let Relation::View(view) = self.statement.relation(&name, parts, ctes)? else {
+                    unreachable!("a table is a source")
+                };
+                self.view(&view).map_err(|error| Error { range: last.range, fixes: Vec::new(), ..error })?
             }
         };
         refuse(sample.is_some(), "TABLESAMPLE on a view or a CTE").map_err(|error| error.at(last.range))?;
@@ -86,7 +87,7 @@ impl<'a> Binder<'a, '_> {
             let found =
                 outputs.get(place).filter(|it| it.name == *name).or_else(|| outputs.iter().find(|it| it.name == *name));
             let id = found.ok_or_else(|| Error::not_simulated(format_args!("a view whose column {name} is gone")))?.id;
-            Ok(Output { name: field.name.clone(), label: field.name.clone(), named: true, id })
+            Ok(Output { name: field.name.to_lowercase(), label: field.name.clone(), named: true, id })
         };
         Ok(Bound {
             plan,
@@ -94,21 +95,47 @@ impl<'a> Binder<'a, '_> {
         })
     }
 
+    /// Several tables have the same columns, and are read one after another.
+    fn scans(
+        &mut self,
+        sources: Sources,
+        written: &Name,
+        alias: Option<&ast::TableAlias>,
+        sample: Option<&'a ast::TableSample>,
+    ) -> Result<Source> {
+        let scan = |(name, connector)| self.scan(name, connector, written, alias, sample);
+        let mut scans = sources.into_iter().map(scan).collect::<Result<Vec<_>>>()?;
+        if scans.len() == 1 {
+            return Ok(scans.remove(0));
+        }
+        let (mut scope, ids) = (scans[0].1.clone(), |scope: &Scope| scope.columns.iter().map(|it| it.id).collect());
+        scope
+            .columns
+            .iter_mut()
+            .for_each(|it| it.id = self.statement.new_column(&self.statement.type_of(it.id).clone()));
+        Ok((
+            Plan::Union {
+                inputs: scans.into_iter().map(|(plan, own)| (plan, ids(&own))).collect(),
+                outputs: ids(&scope),
+            },
+            scope,
+        ))
+    }
+
     fn scan(
         &mut self,
         name: TableName,
-        table: &Table,
+        mut connector: Box<dyn Connector>,
         written: &Name,
         alias: Option<&ast::TableAlias>,
         sample: Option<&'a ast::TableSample>,
     ) -> Result<Source> {
         let renaming = alias.filter(|alias| !alias.columns.is_empty());
         let alias = alias.map_or(Ok(written.clone()), |alias| self.name(&alias.name, "table alias"))?.text;
-        let mut connector = self.statement.dialect.connect(table)?;
         let column = |(field, hidden): (Field, bool)| {
             let (id, reach) =
                 (self.statement.new_column(&field.data_type), if hidden { Reach::ByName } else { Reach::Any });
-            ScopeColumn { table: Some(alias.clone()), name: field.name, id, reach }
+            ScopeColumn { table: Some(alias.clone()), name: field.name.to_lowercase(), label: field.name, id, reach }
         };
         let mut scope = Scope { columns: connector.columns().into_iter().map(column).collect() };
         let columns: Vec<_> = scope.columns.iter().map(|it| it.id).collect();

@@ -10,8 +10,8 @@ use partlab_columns::{Column, DataType, Value};
 use partlab_expr::{Batch, ColumnId, Comparison, Expr, Op};
 use partlab_layout::domain::{Cut, Domain};
 
-/// Whether an engine sees through a call to its one argument that is not a constant. The call must never decrease as
-/// that argument grows, as a widening cast or `DATE(ts)` does not.
+/// Whether an engine sees through a call to its one argument that is not a constant. The call must keep or
+/// reverse the order of that argument, as a widening cast or `DATE(ts)` does.
 pub type SeesThrough<'a> = &'a dyn Fn(&Expr) -> bool;
 
 #[derive(Default)]
@@ -108,19 +108,28 @@ fn of_column(tested: &Expr, domain: Domain, sees_through: SeesThrough) -> Option
     }
     let (least, most) = steps_of(column_type)?;
     let value = |step: i128| if column_type.is_decimal() { Value::Decimal(step) } else { Value::Int(step as i64) };
+    let result = |step| {
+        let row = Batch { columns: vec![(id, Column::single(column_type, &value(step)))], rows: 1 };
+        Some(tested.evaluate(&row).ok()?.value(0))
+    };
+    // Where the result falls as the column grows, as in `DATE_DIFF(today, day, DAY)`, the steps count from the top.
+    let quarter = most / 4 - least / 4;
+    let falls = result(least + quarter)
+        .zip(result(most - quarter))
+        .is_some_and(|(early, late)| early > late && !late.is_null() && !tested.data_type.is_text());
+    let mirrored = |step: i128| if falls { least + most - step } else { step };
     // The first value whose result lies above the cut, found by halving.
     let first_above = |cut: &Cut| {
         let (mut low, mut high) = (least, most + 1);
         while low < high && matches!(cut, Cut::Below(_) | Cut::Above(_)) {
             let middle = low.midpoint(high - 1);
-            let row = Batch { columns: vec![(id, Column::single(column_type, &value(middle)))], rows: 1 };
-            let result = tested.evaluate(&row).ok()?.value(0);
-            if Cut::Below(result) >= *cut { high = middle } else { low = middle + 1 }
+            if Cut::Below(result(mirrored(middle))?) >= *cut { high = middle } else { low = middle + 1 }
         }
         Some(if *cut == Cut::Top { high } else { low })
     };
     let interval = |(start, end): &(Cut, Cut)| {
         let (first, after) = (first_above(start)?, first_above(end)?);
+        let (first, after) = if falls { (mirrored(after - 1), mirrored(first) + 1) } else { (first, after) };
         let start = if first == least { Cut::Bottom } else { Cut::Below(value(first)) };
         Some((first < after).then(|| (start, if after > most { Cut::Top } else { Cut::Above(value(after - 1)) })))
     };

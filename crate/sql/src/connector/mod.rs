@@ -1,5 +1,6 @@
 //! How one engine reads one table format: which files a query opens, and why.
 
+pub mod bigquery;
 mod distribute;
 pub mod domains;
 pub mod hive;
@@ -32,6 +33,11 @@ pub trait Connector {
 
     /// Some columns of a file in one of the selection's folders, and its row count. A constant may come as one row.
     fn read(&self, folder: usize, file: &DataFile, columns: &[usize]) -> Result<(Vec<Column>, usize)>;
+
+    /// BigQuery bills a scan by its table's columns.
+    fn as_bigquery(&self) -> Option<&bigquery::BigQueryRead> {
+        None
+    }
 }
 
 pub struct SampleClause<'a> {

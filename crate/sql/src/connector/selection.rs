@@ -93,6 +93,13 @@ impl Selection {
                 Effect::SkipsPartitions
             }
             Reason::IcebergFilter { files, after_bounds, .. } if after_bounds < files => Effect::SkipsFiles,
+            Reason::TableSuffixFilter { kept } => {
+                if kept {
+                    Effect::ReadsAll
+                } else {
+                    Effect::SkipsFiles
+                }
+            }
             _ => Effect::FiltersRows,
         };
         self.verdicts.extend((!text.is_empty()).then(|| Verdict { text: text.clone(), range: *range, effect, reason }));
@@ -136,6 +143,9 @@ impl Selection {
             table,
             partitions: partitions().count(),
             partitions_read: partitions().filter(|it| it.is_opened()).count(),
+            partitions_with_matches: partitions()
+                .filter(|it| it.files.iter().any(|it| it.kept.count_set_bits() > 0))
+                .count(),
             file_count: folders().map(|it| it.file_count()).sum(),
             files_read: self.files_read().count(),
             bytes: folders().map(|it| it.bytes()).sum(),

@@ -3,6 +3,7 @@
 //! To add an engine, implement [`Dialect`] in a folder here and name it in [`Engine`]. Its values and functions are
 //! its [`Semantics`].
 
+pub mod bigquery;
 mod fault;
 pub mod hive;
 pub mod presto;
@@ -14,7 +15,7 @@ use partlab_columns::{Column, DataType, Field, SortOrder, Value};
 use partlab_expr::{ColumnId, Env, Expr, Semantics};
 use partlab_report::{Error, Range, Result};
 use partlab_warehouse::table_format::Table;
-use partlab_warehouse::{SchemaName, TableName};
+use partlab_warehouse::{Relation, SchemaName, TableName};
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::TokenWithSpan;
 
@@ -33,15 +34,17 @@ pub const METASTORE: &str = "hive_data";
 pub enum Engine {
     Hive,
     Presto,
+    BigQuery,
 }
 
 impl Engine {
-    pub const ALL: [Self; 2] = [Self::Hive, Self::Presto];
+    pub const ALL: [Self; 3] = [Self::Hive, Self::Presto, Self::BigQuery];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Hive => "hive",
             Self::Presto => "presto",
+            Self::BigQuery => "bigquery",
         }
     }
 
@@ -49,6 +52,7 @@ impl Engine {
         match self {
             Self::Hive => &hive::Hive,
             Self::Presto => &presto::Presto,
+            Self::BigQuery => &bigquery::BigQuery,
         }
     }
 
@@ -58,7 +62,7 @@ impl Engine {
 
     /// Fully qualified, as this engine spells it. Absent if it cannot see that catalog.
     pub fn table_name(self, name: &TableName) -> Option<String> {
-        self.dialect().sees_catalog(&name.schema.catalog).then(|| self.dialect().table_name(name))
+        self.dialect().sees_schema(&name.schema).then(|| self.dialect().table_name(name))
     }
 
     /// Reads a type as this engine's DDL writes it.
@@ -107,10 +111,27 @@ pub struct Listed {
     pub rows: Vec<Vec<Value>>,
 }
 
+pub type Sources = Vec<(TableName, Box<dyn Connector>)>;
+
+/// [`Dialect::sources`] where a name is that of one table.
+fn one_source(
+    name: &TableName,
+    statement: &Statement,
+    connect: impl Fn(&Table) -> Result<Box<dyn Connector>>,
+) -> Result<Option<Sources>> {
+    let Some(Relation::Table(table)) = statement.warehouse().relation(name) else { return Ok(None) };
+    Ok(Some(vec![(name.clone(), connect(table)?)]))
+}
+
 pub trait Dialect: Sync {
     fn semantics(&self) -> &'static dyn Semantics;
 
     fn rules(&self, session: &Session) -> QueryRules;
+
+    /// Whether queries have GoogleSQL's own forms, and the names of tables keep their letter case.
+    fn is_googlesql(&self) -> bool {
+        false
+    }
 
     // ----- Text to tokens
 
@@ -162,7 +183,7 @@ pub trait Dialect: Sync {
 
     fn starting_schema(&self) -> Option<SchemaName>;
 
-    fn sees_catalog(&self, catalog: &str) -> bool;
+    fn sees_schema(&self, schema: &SchemaName) -> bool;
 
     fn table_name(&self, name: &TableName) -> String;
 
@@ -174,7 +195,8 @@ pub trait Dialect: Sync {
         Ok(None)
     }
 
-    fn connect(&self, table: &Table) -> Result<Box<dyn Connector>>;
+    /// The tables that a name stands for: one, or all that a wildcard matches. Absent if it is a view, or nothing.
+    fn sources(&self, name: &TableName, statement: &Statement) -> Result<Option<Sources>>;
 
     // ----- What a script lacks
 

@@ -1,6 +1,7 @@
 //! Runs a plan. Each step pushes batches to the one above it, with only the columns that are wanted there.
 
 mod aggregate;
+mod for_each;
 mod join;
 mod scan;
 mod sort;
@@ -32,6 +33,8 @@ pub type Sink<'a> = &'a mut dyn FnMut(Batch) -> Result<Flow>;
 
 pub struct Executor<'a> {
     statement: &'a Statement<'a>,
+    /// The row for which a subquery is being run.
+    outer: Batch,
 }
 
 pub fn check_held(rows: usize, columns: usize) -> Result<()> {
@@ -65,11 +68,18 @@ fn send_in_batches(all: &Batch, sink: Sink) -> Result<Flow> {
 
 impl<'a> Executor<'a> {
     pub fn new(statement: &'a Statement<'a>) -> Self {
-        Self { statement }
+        Self { statement, outer: Batch::new(1) }
     }
 
     /// `wanted` may also name columns that the plan does not have.
     pub fn run(&self, plan: &Plan, wanted: &ColumnSet, sink: Sink) -> Result<Flow> {
+        if self.outer.columns.is_empty() {
+            return self.run_step(plan, wanted, sink);
+        }
+        self.run_step(plan, wanted, &mut |batch| sink(self.with_outer(batch, wanted)))
+    }
+
+    fn run_step(&self, plan: &Plan, wanted: &ColumnSet, sink: Sink) -> Result<Flow> {
         let is_wanted = |id| wanted.contains(&id);
         let needed = || wanted_for(wanted, plan.expressions());
         match plan {
@@ -98,6 +108,7 @@ impl<'a> Executor<'a> {
             Plan::Window { input, window } => {
                 send_in_batches(&self.window(self.collect(input, &needed())?, window)?, sink)
             }
+            Plan::ForEach { input, each } => self.for_each(input, each, wanted, &needed(), sink),
             Plan::Join(join) => self.join(join, wanted, &needed(), sink),
             Plan::Union { inputs, outputs } => {
                 for (input, sources) in inputs {
@@ -133,7 +144,7 @@ impl<'a> Executor<'a> {
         wanted: &ColumnSet,
         narrow: &mut dyn FnMut(Batch) -> Result<Batch>,
     ) -> Result<Batch> {
-        let wanted = wanted & &plan.columns();
+        let wanted = wanted & &plan.columns().into_iter().chain(self.outer.columns.iter().map(|(id, _)| *id)).collect();
         let mut collectors: Vec<_> =
             wanted.iter().map(|&id| (id, Collector::new(self.statement.type_of(id)))).collect();
         let mut rows = 0;

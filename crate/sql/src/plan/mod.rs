@@ -47,6 +47,10 @@ pub enum Plan {
         input: Box<Plan>,
         window: Box<Window>,
     },
+    ForEach {
+        input: Box<Plan>,
+        each: Box<ForEach>,
+    },
     Join(Box<Join>),
     /// Each input comes with the columns that feed `outputs`.
     Union {
@@ -108,6 +112,15 @@ pub struct Frame {
     pub by_rows: bool,
     pub start: Option<i64>,
     pub end: Option<i64>,
+}
+
+/// A subquery that is run for each row. `output` is the array of its values.
+pub struct ForEach {
+    pub query: Plan,
+    pub value: ColumnId,
+    /// The columns of the row that it uses.
+    pub outer: Vec<(ColumnId, Expr)>,
+    pub output: ColumnId,
 }
 
 pub struct Join {
@@ -211,6 +224,7 @@ impl Plan {
     pub fn inputs(&self) -> Vec<&Plan> {
         match self {
             Self::Scan { .. } | Self::Values(_) => Vec::new(),
+            Self::ForEach { input, each } => vec![input, &each.query],
             Self::Join(join) => vec![&join.left, &join.right],
             Self::Union { inputs, .. } => inputs.iter().map(|(input, _)| input).collect(),
             Self::Filter { input, .. }
@@ -244,6 +258,7 @@ impl Plan {
                 keys.iter().map(|(_, key)| key).chain(calls.iter().flat_map(|(_, call)| call.expressions())).collect()
             }
             Self::Window { window, .. } => window.expressions(),
+            Self::ForEach { each, .. } => each.outer.iter().map(|(_, value)| value).collect(),
             Self::Join(join) => {
                 let test = if let JoinKind::Mark { test, .. } = &join.kind { test.as_ref() } else { None };
                 join.conditions.iter().map(|it| &it.expr).chain(test).collect()
@@ -263,6 +278,7 @@ impl Plan {
                 keys.iter().map(|(id, _)| *id).chain(calls.iter().map(|(id, _)| *id)).collect()
             }
             Self::Window { window, .. } => vec![window.output],
+            Self::ForEach { each, .. } => vec![each.output],
             Self::Join(join) => {
                 if let JoinKind::Mark { output, .. } = join.kind {
                     vec![output]

@@ -51,6 +51,10 @@ pub fn push_conditions(plan: Plan, mut conditions: Vec<Condition>, scans: &mut [
             let is_key = |id| window.partition_by.iter().any(|key| key.as_column() == Some(id));
             Plan::Window { input: through(input, above, &|expr| unchanged_if(expr, &is_key)), window }
         }
+        Plan::ForEach { input, mut each } => {
+            each.query = *through(each.query.into(), &mut Vec::new(), &|_| None);
+            Plan::ForEach { input: through(input, above, &|expr| unchanged_if(expr, &|id| id != each.output)), each }
+        }
         Plan::Union { inputs, outputs } => {
             let all = above.clone();
             let branch = |(input, ids): (Plan, Vec<ColumnId>)| {
@@ -129,7 +133,9 @@ fn push_into_join(
         from_above.chain(on.extract_if(.., |it| !preserved[side] && fits(it))).collect::<Vec<_>>()
     });
     let implied = [0, 1].map(|side| implied_across(&lower[1 - side], &on, &columns[1 - side]));
-    for (side, implied) in implied.into_iter().enumerate().filter(|&(side, _)| !preserved[side]) {
+    // BigQuery does not prune one table by a filter on the key of another.
+    let infers = scans.iter().all(|scan| scan.connector.as_bigquery().is_none());
+    for (side, implied) in implied.into_iter().enumerate().filter(|&(side, _)| infers && !preserved[side]) {
         let new: Vec<_> =
             implied.into_iter().filter(|it| lower[side].iter().all(|known| known.expr != it.expr)).collect();
         lower[side].extend(new);

@@ -70,7 +70,10 @@ impl Outline {
             let is_operator = !matches!(before, Token::Word(_) | Token::RParen | Token::RBracket)
                 && literal(&all[at - 1..at]).is_none();
             if is_any(before, BEFORE_TABLE) && !is_extract || is(before, ",") && lists_tables.ends_with(&[true]) {
-                let parts = Cursor::new(tokens, all[at..end].to_vec()).dotted_name("").ok();
+                let parts = Cursor::new(tokens, all[at..end].to_vec()).table().ok().and_then(|table| match table {
+                    sqlparser::ast::TableFactor::Table { name, .. } => tokens.table_name(&name).ok(),
+                    _ => None,
+                });
                 let resolve =
                     |parts: Vec<_>| tokens.dialect.resolve(&parts, statement.session().schema.as_ref(), statement).ok();
                 let sample =

@@ -6,7 +6,7 @@ use super::{Tokens, is};
 
 /// Words before which, or after which, a condition of WHERE, ON or HAVING ends.
 const EDGES: &str = "AND OR WHERE ON HAVING GROUP ORDER LIMIT UNION INTERSECT EXCEPT MINUS JOIN INNER LEFT RIGHT FULL \
-    CROSS WINDOW CLUSTER DISTRIBUTE SORT LATERAL INSERT OFFSET FETCH , ;";
+    CROSS WINDOW CLUSTER DISTRIBUTE SORT LATERAL INSERT OFFSET FETCH QUALIFY WHEN THEN , ;";
 
 impl Tokens<'_> {
     fn depth_change(&self, index: usize) -> i32 {

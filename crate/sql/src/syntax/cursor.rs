@@ -160,6 +160,21 @@ impl<'a> Cursor<'a> {
         self.parser.parse_expr().map_err(|error| self.reword(error))
     }
 
+    /// An expression that may be followed by `NOT NULL`, which the parser would take for its continuation.
+    pub fn expression_before_not(&mut self) -> Result<ast::Expr> {
+        let precedence = self.tokens.dialect.grammar().prec_value(sqlparser::dialect::Precedence::Between);
+        self.parser.parse_subexpr(precedence).map_err(|error| self.reword(error))
+    }
+
+    /// A table or a subquery, with its alias.
+    pub fn table(&mut self) -> Result<ast::TableFactor> {
+        self.parser.parse_table_factor().map_err(|error| self.reword(error))
+    }
+
+    pub fn joined_tables(&mut self) -> Result<ast::TableWithJoins> {
+        self.parser.parse_table_and_joins().map_err(|error| self.reword(error))
+    }
+
     fn reword(&self, error: ParserError) -> Error {
         let (ParserError::ParserError(message) | ParserError::TokenizerError(message)) = error else {
             return too_deep();
@@ -196,6 +211,18 @@ impl Tokens<'_> {
                 _ => return error,
             }
         }
+    }
+
+    /// The parts of a table's name, in lower case unless the engine keeps theirs.
+    pub fn table_name(&self, name: &ast::ObjectName) -> Result<Vec<Name>> {
+        let part = |ident: &ast::Ident| {
+            let folded = self.name(ident, "table name")?;
+            Ok(Name {
+                text: if self.dialect.is_googlesql() { ident.value.clone() } else { folded },
+                range: range_of(ident.span),
+            })
+        };
+        name.0.iter().filter_map(ast::ObjectNamePart::as_ident).map(part).collect()
     }
 
     /// A name in lower case. A reserved word is one only in quotes.

@@ -37,7 +37,7 @@ const ENDS_EXPRESSIONS: [Keyword; 9] = {
 };
 
 /// The type is left as a span, for the dialect's own reader of types, which its DDL uses too.
-fn cast(parser: &mut Parser, kind: CastKind) -> Parsed {
+pub fn cast(parser: &mut Parser, kind: CastKind) -> Parsed {
     parser.advance_token();
     parser.advance_token();
     let value = parser.parse_expr()?;

@@ -2,6 +2,7 @@
 //!
 //! [`Table`] is what every format has to say for itself, so that a table can be listed, drawn and explained.
 
+pub mod bigquery;
 pub mod hive;
 pub mod iceberg;
 
@@ -16,6 +17,7 @@ use crate::{DataFile, FileRows, Folder, Relation, Storage};
 pub enum Table {
     Hive(Arc<hive::HiveTable>),
     Iceberg(Arc<iceberg::IcebergTable>),
+    BigQuery(Arc<bigquery::BigQueryTable>),
 }
 
 /// A table's files in one of its folders.
@@ -32,6 +34,7 @@ impl Table {
         match self {
             Self::Hive(table) => table.fields().cloned().collect(),
             Self::Iceberg(table) => table.fields().to_vec(),
+            Self::BigQuery(table) => table.fields(),
         }
     }
 
@@ -40,6 +43,7 @@ impl Table {
         match self {
             Self::Hive(table) => table.listing(storage).collect(),
             Self::Iceberg(table) => table.listing().collect(),
+            Self::BigQuery(table) => table.listing().collect(),
         }
     }
 
@@ -48,6 +52,7 @@ impl Table {
         let mut info = match self {
             Self::Hive(table) => table.info(),
             Self::Iceberg(table) => table.info(),
+            Self::BigQuery(table) => table.info(),
         };
         for Listing { folder, .. } in self.listing(storage) {
             info.file_count += folder.file_count();
@@ -63,6 +68,7 @@ impl Table {
         match self {
             Self::Hive(table) => table.read(&table.partition_in(dir), file),
             Self::Iceberg(table) => table.read(file),
+            Self::BigQuery(table) => Ok(table.read(dir)),
         }
     }
 
@@ -71,14 +77,15 @@ impl Table {
         match self {
             Self::Hive(table) => table.row_path(dir, file, row),
             Self::Iceberg(table) => table.row_path(dir, file, row),
+            Self::BigQuery(table) => table.row_path(dir, file, row),
         }
     }
 
     pub(crate) fn delete_files(&self, storage: &mut Storage) {
         match self {
             Self::Hive(table) => table.delete_files(storage),
-            // Its files are in its manifests, and go with it.
-            Self::Iceberg(_) => {}
+            // Their files are not in the storage, and go with them.
+            Self::Iceberg(_) | Self::BigQuery(_) => {}
         }
     }
 }
@@ -92,5 +99,11 @@ impl From<hive::HiveTable> for Relation {
 impl From<iceberg::IcebergTable> for Relation {
     fn from(table: iceberg::IcebergTable) -> Self {
         Self::Table(Table::Iceberg(Arc::new(table)))
+    }
+}
+
+impl From<bigquery::BigQueryTable> for Relation {
+    fn from(table: bigquery::BigQueryTable) -> Self {
+        Self::Table(Table::BigQuery(Arc::new(table)))
     }
 }

@@ -105,6 +105,7 @@ pub fn catalog(format: TableFormat) -> &'static dyn Catalog {
     match format {
         TableFormat::Hive => &hive_define::HiveCatalog,
         TableFormat::Iceberg => &iceberg_define::IcebergCatalog,
+        TableFormat::BigQuery => unreachable!("a project is not among the catalogs"),
     }
 }
 
@@ -112,6 +113,7 @@ pub fn open(table: &Table) -> &dyn PrestoTable {
     match table {
         Table::Hive(table) => table,
         Table::Iceberg(table) => table,
+        Table::BigQuery(_) => unreachable!("Presto cannot name a project"),
     }
 }
 

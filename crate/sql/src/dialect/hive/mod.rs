@@ -32,7 +32,6 @@ pub use wording::near_token;
 
 use super::{Dialect, Fault, METASTORE, QueryRules};
 use crate::bind::{Clause, Output};
-use crate::connector::Connector;
 use crate::connector::hive::{HiveFolders, bucket_join, write};
 use crate::plan::Plan;
 use crate::sketch::Sketch;
@@ -220,8 +219,8 @@ impl Dialect for Hive {
         Some(SchemaName::new(METASTORE, "default"))
     }
 
-    fn sees_catalog(&self, catalog: &str) -> bool {
-        catalog == METASTORE
+    fn sees_schema(&self, schema: &SchemaName) -> bool {
+        schema.catalog == METASTORE
     }
 
     fn table_name(&self, name: &TableName) -> String {
@@ -241,9 +240,11 @@ impl Dialect for Hive {
         }
     }
 
-    fn connect(&self, table: &Table) -> Result<Box<dyn Connector>> {
-        let Table::Hive(table) = table else { return Err(Error::not_simulated("Iceberg tables in Hive")) };
-        Ok(Box::new(HiveFolders::new(table.clone())))
+    fn sources(&self, name: &TableName, statement: &Statement) -> Result<Option<super::Sources>> {
+        super::one_source(name, statement, |table| {
+            let Table::Hive(table) = table else { return Err(Error::not_simulated("Iceberg tables in Hive")) };
+            Ok(Box::new(HiveFolders::new(table.clone())))
+        })
     }
 
     fn create_schema(&self, name: &SchemaName, _: bool, _: &str) -> String {

@@ -17,14 +17,14 @@ use partlab_columns::{DataType, SortOrder};
 use partlab_expr::presto::at;
 use partlab_expr::{Env, Expr, Semantics};
 use partlab_report::{Error, Range, Result};
-use partlab_warehouse::table_format::Table;
+use partlab_warehouse::table_format::bigquery::project_of;
 use partlab_warehouse::{SchemaName, TableName};
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::TokenWithSpan;
 
 use super::{Dialect, Fault, Listed, QueryRules};
 use crate::bind::Clause;
-use crate::connector::{Connector, presto};
+use crate::connector::presto;
 use crate::sketch::Sketch;
 use crate::state::Session;
 use crate::statement::Statement;
@@ -157,8 +157,8 @@ impl Dialect for Presto {
         None
     }
 
-    fn sees_catalog(&self, _: &str) -> bool {
-        true
+    fn sees_schema(&self, schema: &SchemaName) -> bool {
+        project_of(schema).is_none()
     }
 
     fn table_name(&self, name: &TableName) -> String {
@@ -173,8 +173,8 @@ impl Dialect for Presto {
         listed::table(name, statement)
     }
 
-    fn connect(&self, table: &Table) -> Result<Box<dyn Connector>> {
-        Ok(presto::open(table).connect())
+    fn sources(&self, name: &TableName, statement: &Statement) -> Result<Option<super::Sources>> {
+        super::one_source(name, statement, |table| Ok(presto::open(table).connect()))
     }
 
     fn create_schema(&self, name: &SchemaName, has_catalog: bool, source: &str) -> String {

@@ -1,0 +1,31 @@
+//! What BigQuery does with its tables. SQL, the REST API and `bq` all come here, so each rule is written once.
+
+mod bill;
+mod catalog;
+mod change;
+mod clock;
+mod copy;
+mod narrower;
+mod provided;
+mod prune;
+mod read;
+mod references;
+mod schema;
+mod stream;
+mod write;
+
+pub use bill::{Billing, Job, QUOTAS, charge, prepare};
+pub use catalog::{
+    Address, create_dataset, create_table, dataset, delete, drop_dataset, label, new_table, open, open_part,
+    open_to_write, update_table,
+};
+pub use change::change;
+pub use clock::move_clock;
+pub use copy::copy;
+pub use narrower::suggest_narrower_filter;
+pub use read::{BigQueryRead, sources};
+pub use schema::{check_definition, reshape, reshape_by_name, result_schema, specification};
+pub use stream::stream;
+pub use write::{Destination, Disposition, NewRows, commit, insert, load, write_result};
+
+pub const DEFAULT_PROJECT: &str = "p";

@@ -1,0 +1,177 @@
+//! Tables that are made from the catalog: INFORMATION_SCHEMA, `__TABLES__` and `$__PARTITIONS_SUMMARY__`.
+
+use partlab_columns::DataType::{self, BigInt, Timestamp};
+use partlab_columns::time::DAY;
+use partlab_columns::{Field, Value};
+use partlab_report::{Error, Result};
+use partlab_warehouse::table_format::Table;
+use partlab_warehouse::table_format::bigquery::{BigQueryTable, ColumnSpec, Definition, PartitionId, project_of};
+use partlab_warehouse::{Relation, TableName};
+
+use crate::connector::bigquery::{self, DEFAULT_PROJECT, label};
+use crate::dialect::Listed;
+use crate::statement::Statement;
+
+pub const INFORMATION_SCHEMA: &str = "INFORMATION_SCHEMA";
+
+const TEXT: DataType = DataType::String;
+const IN_INFORMATION_SCHEMA: [&str; 3] = ["table_catalog", "table_schema", "table_name"];
+const IN_LEGACY_TABLES: [&str; 3] = ["project_id", "dataset_id", "table_id"];
+/// A partition that stays as it is for so long is stored at half the price.
+const LONG_TERM: i64 = 90 * DAY;
+
+type Rows = Vec<Vec<Value>>;
+
+fn count(count: u64) -> Value {
+    Value::Int(count as i64)
+}
+
+fn yes_or_no(holds: bool) -> Value {
+    if holds { "YES" } else { "NO" }.into()
+}
+
+pub fn table(name: &TableName, statement: &Statement) -> Result<Option<Listed>> {
+    if let Some(table) = name.table.strip_suffix("$__PARTITIONS_SUMMARY__").filter(|_| statement.job.legacy) {
+        return summary(&name.schema.table(table), statement).map(Some);
+    } else if name.table == "__TABLES__" {
+        let columns =
+            ["creation_time", "last_modified_time", "row_count", "size_bytes", "type"].map(|name| (name, BigInt));
+        let row = |it: Option<&BigQueryTable>, _: &Relation| match it {
+            Some(it) => vec![vec![
+                (it.created / 1000).into(),
+                (it.modified / 1000).into(),
+                count(it.rows()),
+                count(it.bytes()),
+                1.into(),
+            ]],
+            None => vec![vec![Value::Null, Value::Null, 0.into(), 0.into(), 2.into()]],
+        };
+        return of_each_table(name, statement, IN_LEGACY_TABLES, &columns, &row).map(Some);
+    }
+    let Some(view) = name.table.strip_prefix(INFORMATION_SCHEMA).and_then(|it| it.strip_prefix('.')) else {
+        return Ok(None);
+    };
+    statement.job.reads_metadata.set(true);
+    let list = |columns: &[_], rows: &dyn Fn(Option<&BigQueryTable>, &Relation) -> Rows| {
+        of_each_table(name, statement, IN_INFORMATION_SCHEMA, columns, rows)
+    };
+    Ok(Some(match view {
+        _ if name.schema.schema.starts_with("region-") => {
+            return Err(Error::not_simulated("INFORMATION_SCHEMA of a whole region"));
+        }
+        "PARTITIONS" => {
+            let sizes = ["total_rows", "total_logical_bytes", "total_billable_bytes"].map(|name| (name, BigInt));
+            let columns =
+                [&[("partition_id", TEXT)][..], &sizes, &[("last_modified_time", Timestamp), ("storage_tier", TEXT)]]
+                    .concat();
+            list(&columns, &|table, _| table.map(|it| partitions(it, statement.env.now)).unwrap_or_default())?
+        }
+        "TABLES" => list(
+            &[("table_type", TEXT), ("is_insertable_into", TEXT), ("is_typed", TEXT), ("creation_time", Timestamp)],
+            &|table, _| {
+                let kind = if table.is_some() { "BASE TABLE" } else { "VIEW" };
+                vec![vec![kind.into(), yes_or_no(table.is_some()), yes_or_no(false), table.map(|it| it.created).into()]]
+            },
+        )?,
+        "COLUMNS" => {
+            let texts = ["is_nullable", "data_type", "is_hidden", "is_system_defined", "is_partitioning_column"]
+                .map(|name| (name, TEXT));
+            let all = [
+                &[("column_name", TEXT), ("ordinal_position", BigInt)][..],
+                &texts,
+                &[("clustering_ordinal_position", BigInt)],
+            ]
+            .concat();
+            list(&all, &|table, relation| {
+                let of_view = || Definition {
+                    columns: relation.fields().into_iter().map(ColumnSpec::new).collect(),
+                    ..Definition::default()
+                };
+                columns(&table.map_or_else(of_view, |it| it.definition.clone()), statement)
+            })?
+        }
+        _ => return Err(Error::not_simulated(format_args!("{} (it has PARTITIONS, TABLES and COLUMNS)", name.table))),
+    }))
+}
+
+/// Each row starts with its table's project, dataset and name. `rows` is given no table for a view.
+fn of_each_table(
+    name: &TableName,
+    statement: &Statement,
+    heads: [&str; 3],
+    columns: &[(&str, DataType)],
+    rows: &dyn Fn(Option<&BigQueryTable>, &Relation) -> Rows,
+) -> Result<Listed> {
+    let fields = heads
+        .map(|head| (head, TEXT))
+        .iter()
+        .chain(columns)
+        .map(|(name, data_type)| Field::new(*name, data_type.clone()))
+        .collect();
+    let mut all = Vec::new();
+    for (id, relation) in &bigquery::dataset(statement, &name.schema)?.relations {
+        let table = match relation {
+            Relation::Table(Table::BigQuery(table)) => Some(&**table),
+            Relation::Table(_) => return Err(Error::not_simulated("metadata of built-in and uploaded tables")),
+            Relation::View(_) => None,
+        };
+        let head = [project_of(&name.schema).unwrap_or(DEFAULT_PROJECT), &name.schema.schema, id].map(Value::from);
+        all.extend(rows(table, relation).into_iter().map(|row| [head.to_vec(), row].concat()));
+    }
+    Ok(Listed { fields, rows: all })
+}
+
+fn partitions(table: &BigQueryTable, now: i64) -> Rows {
+    let row = |id: PartitionId, rows, bytes, modified: i64| {
+        let (id, tier) = (
+            (id != PartitionId::Whole).then(|| table.spell(id)),
+            if now - modified >= LONG_TERM { "LONG_TERM" } else { "ACTIVE" },
+        );
+        vec![id.into(), count(rows), count(bytes), count(bytes), modified.into(), tier.into()]
+    };
+    let empty = (table.partitions.is_empty() && table.definition.partitioning.is_none())
+        .then(|| row(PartitionId::Whole, 0, 0, table.modified));
+    table.partitions.iter().map(|(&id, it)| row(id, it.rows, it.bytes(), it.modified)).chain(empty).collect()
+}
+
+fn columns(definition: &Definition, statement: &Statement) -> Rows {
+    let row = |field: &Field, position: Option<usize>, required: bool| {
+        let is_key = definition.key().is_some_and(|key| key.name == field.name);
+        vec![
+            field.name.as_str().into(),
+            position.into(),
+            yes_or_no(!required && field.data_type.item().is_none()),
+            statement.env.semantics.type_name(&field.data_type).into(),
+            yes_or_no(position.is_none()),
+            yes_or_no(position.is_none()),
+            yes_or_no(is_key),
+            definition.clustering.iter().position(|it| *it == field.name).map(|place| place + 1).into(),
+        ]
+    };
+    let pseudo = definition.key().filter(|_| definition.is_by_ingestion_time()).map(|key| row(&key, None, false));
+    (1..)
+        .zip(&definition.columns)
+        .map(|(position, it)| row(&it.field, Some(position), it.required))
+        .chain(pseudo)
+        .collect()
+}
+
+fn summary(name: &TableName, statement: &Statement) -> Result<Listed> {
+    let table = bigquery::open(statement, name)?;
+    if table.definition.partitioning.is_none() {
+        return Err(Error::engine(format!(
+            "Cannot read partition information from a table that is not partitioned: {}$__PARTITIONS_SUMMARY__",
+            label(name)
+        )));
+    }
+    let columns = [("partition_id", TEXT), ("creation_time", BigInt), ("last_modified_time", BigInt)];
+    let rows = |_: Option<&BigQueryTable>, relation: &Relation| match relation {
+        Relation::Table(Table::BigQuery(other)) if std::sync::Arc::ptr_eq(other, &table) => table
+            .partitions
+            .iter()
+            .map(|(&id, it)| vec![table.spell(id).into(), (it.created / 1000).into(), (it.modified / 1000).into()])
+            .collect(),
+        _ => Vec::new(),
+    };
+    of_each_table(name, statement, IN_LEGACY_TABLES, &columns, &rows)
+}

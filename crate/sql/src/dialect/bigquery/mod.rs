@@ -1,0 +1,244 @@
+//! BigQuery: GoogleSQL, and on top of the same operations the REST API, `bq` and legacy SQL.
+
+mod alter;
+mod create;
+mod dml;
+mod export;
+mod grammar;
+mod listed;
+mod literals;
+mod names;
+mod options;
+mod partition_by;
+mod settings;
+mod types;
+mod wording;
+
+pub use create::create_view;
+use partlab_columns::{DataType, SortOrder};
+use partlab_expr::bigquery::at;
+use partlab_expr::{Env, Expr, Semantics};
+use partlab_report::{Error, Range, Result, Summary};
+use partlab_warehouse::table_format::bigquery::{dataset, project_of};
+use partlab_warehouse::{SchemaName, TableName};
+use sqlparser::keywords::Keyword;
+
+use super::{Dialect, Fault, Listed, QueryRules, Sources};
+use crate::bind::{Bound, Clause};
+use crate::connector::bigquery::{self, DEFAULT_PROJECT, Destination, Job};
+use crate::sketch::Sketch;
+use crate::state::Session;
+use crate::statement::Statement;
+use crate::syntax::{Cursor, Name, Tokens};
+
+pub struct BigQuery;
+
+/// What a query job says besides its SQL.
+#[derive(Default)]
+pub struct QueryJob {
+    pub destination: Option<Destination>,
+    pub dry_run: bool,
+    pub maximum_bytes_billed: Option<u64>,
+    /// An empty dataset sets only the project.
+    pub default_dataset: Option<SchemaName>,
+    /// The SQL was legacy SQL, so its table names may have decorators.
+    pub legacy: bool,
+}
+
+/// Statements that BigQuery has and Partlab does not, by their first words.
+#[rustfmt::skip]
+const NOT_SIMULATED: &[&str] = &[
+    "BEGIN", "COMMIT", "ROLLBACK", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR", "CALL", "EXECUTE", "RAISE", "RETURN", "ASSERT", "GRANT",
+    "REVOKE", "LOAD DATA", "EXPORT MODEL", "UNDROP", "FROM", "ALTER VIEW", "ALTER MATERIALIZED", "ALTER PROJECT", "ALTER ORGANIZATION",
+    "DROP MATERIALIZED", "DROP EXTERNAL", "DROP SNAPSHOT", "DROP FUNCTION", "DROP PROCEDURE", "DROP MODEL", "DROP SEARCH", "DROP ROW",
+];
+
+type Run = fn(&mut Statement, &mut Cursor) -> Result<()>;
+
+const STATEMENTS: &[(&str, Run)] = &[
+    ("CREATE", create::run),
+    ("DROP", alter::drop),
+    ("ALTER TABLE", alter::table),
+    ("ALTER SCHEMA", alter::schema),
+    ("INSERT", dml::insert),
+    ("UPDATE", dml::update),
+    ("DELETE", dml::delete),
+    ("MERGE", dml::merge),
+    ("TRUNCATE TABLE", dml::truncate),
+    ("EXPORT DATA", export::run),
+    ("SET", settings::set),
+    ("DECLARE", settings::declare),
+];
+
+/// Runs the statement's text as GoogleSQL.
+pub fn run_sql(statement: &mut Statement, job: &QueryJob) -> Result<()> {
+    let QueryJob { dry_run, maximum_bytes_billed, legacy, .. } = *job;
+    statement.job = Job { dry_run, maximum_bytes_billed, legacy, ..Job::default() };
+    statement.schema = job.default_dataset.clone().or(statement.schema.take());
+    let before = statement.done.state.clone();
+    let tokens = Tokens::new(&BigQuery, statement.env.source)?;
+    run_tokens(statement, &mut tokens.cursor(), job.destination.as_ref())?;
+    if dry_run {
+        if statement.done.outcome.charge.is_none() {
+            bigquery::charge(statement, Vec::new(), false)?;
+        }
+        let outcome = &mut statement.done.outcome;
+        (outcome.summary, outcome.writes, outcome.notices) = (Summary::Validated, Vec::new(), Vec::new());
+        outcome.table = outcome.scans.first().map(|scan| scan.table.clone());
+        statement.done.state = before;
+    }
+    Ok(())
+}
+
+fn run_tokens(statement: &mut Statement, cursor: &mut Cursor, destination: Option<&Destination>) -> Result<()> {
+    if let Some(words) = cursor.eat_any(NOT_SIMULATED) {
+        return Err(Error::not_simulated(format_args!("{words} statements")).at(Range::new(0, cursor.last_range().end)));
+    } else if let Some((words, run)) = STATEMENTS.iter().find(|(words, _)| cursor.eat(words)) {
+        return match destination {
+            Some(_) => Err(Error::engine(format!("Cannot set destination table in jobs with {words} statements"))),
+            None => run(statement, cursor),
+        };
+    } else if !["SELECT", "WITH", "("].iter().any(|word| cursor.sees(word)) {
+        cursor.eat_any(&["ALTER", "TRUNCATE", "EXPORT"]);
+        return Err(cursor.unexpected(""));
+    }
+    let bound = statement.bind(cursor.tokens, cursor.rest())?;
+    match destination {
+        Some(destination) => bigquery::write_result(statement, destination, bound),
+        None => answer(statement, bound),
+    }
+}
+
+fn answer(statement: &mut Statement, Bound { plan, outputs }: Bound) -> Result<()> {
+    let wanted: Vec<_> = outputs.iter().map(|output| statement.column(output.id)).collect();
+    let plan = bigquery::prepare(statement, plan, &wanted)?;
+    statement.answer_prepared(Bound { plan, outputs })?;
+    bigquery::suggest_narrower_filter(statement);
+    Ok(())
+}
+
+impl Dialect for BigQuery {
+    fn semantics(&self) -> &'static dyn Semantics {
+        &partlab_expr::bigquery::BigQuery
+    }
+
+    fn rules(&self, _: &Session) -> QueryRules {
+        QueryRules {
+            groups_by_position: true,
+            having_sees_aliases: true,
+            subquery_needs_alias: false,
+            values_anywhere: false,
+            free_grouping: true,
+            grouping_id: None,
+            qualifies_headings: false,
+            orders_aggregates: true,
+            join_needs_condition: true,
+        }
+    }
+
+    fn is_googlesql(&self) -> bool {
+        true
+    }
+
+    fn backslash_escapes(&self) -> bool {
+        true
+    }
+
+    fn grammar(&self) -> &'static dyn sqlparser::dialect::Dialect {
+        &grammar::Grammar
+    }
+
+    fn keywords(&self) -> &'static [Keyword] {
+        grammar::KEYWORDS
+    }
+
+    fn adjust(&self, tokens: &mut Tokens) -> Result<()> {
+        grammar::adjust(tokens)
+    }
+
+    fn is_reserved(&self, word: &str) -> bool {
+        grammar::is_reserved(word)
+    }
+
+    fn quote(&self, name: &str) -> String {
+        let plain = name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        if plain && !self.is_reserved(name) { name.into() } else { format!("`{name}`") }
+    }
+
+    fn data_type(&self, cursor: &mut Cursor) -> Result<DataType> {
+        types::data_type(cursor)
+    }
+
+    fn extractor(&self, _: String) -> String {
+        "extract".into()
+    }
+
+    fn condition(&self, value: Expr, clause: Clause, env: &Env) -> Result<Expr> {
+        if matches!(value.data_type, DataType::Boolean | DataType::Null) {
+            return env.cast(value, &DataType::Boolean);
+        }
+        let (clause, actual) = (wording::clause_name(clause), env.semantics.type_name(&value.data_type));
+        Err(at(env.source, value.range, format_args!("{clause} clause should return type BOOL, but returns {actual}")))
+    }
+
+    fn run(&self, statement: &mut Statement) -> Result<()> {
+        run_sql(statement, &QueryJob::default())
+    }
+
+    fn starting_schema(&self) -> Option<SchemaName> {
+        Some(dataset(DEFAULT_PROJECT, ""))
+    }
+
+    fn sees_schema(&self, schema: &SchemaName) -> bool {
+        project_of(schema).is_some() || crate::lookup::check_writable(schema).is_err()
+    }
+
+    fn table_name(&self, name: &TableName) -> String {
+        let project = project_of(&name.schema).map(|project| format!("{project}.")).unwrap_or_default();
+        format!("{project}{}.{}", name.schema.schema, name.table)
+    }
+
+    fn resolve(&self, parts: &[Name], current: Option<&SchemaName>, statement: &Statement) -> Result<TableName> {
+        names::resolve(parts, current, statement)
+    }
+
+    fn listed_table(&self, name: &TableName, statement: &Statement) -> Result<Option<Listed>> {
+        listed::table(name, statement)
+    }
+
+    fn sources(&self, name: &TableName, statement: &Statement) -> Result<Option<Sources>> {
+        bigquery::sources(name, statement)
+    }
+
+    fn create_schema(&self, name: &SchemaName, _: bool, _: &str) -> String {
+        match project_of(name).filter(|&project| project != DEFAULT_PROJECT) {
+            Some(project) => format!("CREATE SCHEMA `{project}.{}`", name.schema),
+            None => format!("CREATE SCHEMA {}", self.quote(&name.schema)),
+        }
+    }
+
+    fn create_table(&self, sketch: &Sketch, rows: &str) -> String {
+        create::from_sketch(sketch, rows)
+    }
+
+    fn output_name(&self, position: usize) -> String {
+        format!("f{position}_")
+    }
+
+    fn heading(&self, written: &str) -> String {
+        written.into()
+    }
+
+    fn sort_order(&self, descending: bool) -> SortOrder {
+        SortOrder { descending, nulls_first: !descending }
+    }
+
+    fn syntax_error(&self, tokens: &Tokens, range: Range, wanted: Option<&str>) -> Error {
+        wording::syntax_error(tokens, range, wanted)
+    }
+
+    fn error(&self, fault: Fault, range: Range, source: &str) -> Error {
+        wording::error(fault, range, source)
+    }
+}
