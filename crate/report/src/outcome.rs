@@ -13,6 +13,8 @@ wire! {
         /// The statement, from its first word to its `;`.
         pub range: Range,
         pub in_setup: bool,
+        /// Such as `hive`: the one that ran it.
+        pub engine: String,
         /// The statement's first word, in upper case.
         pub verb: String,
         pub error: Option<Error>,

@@ -42,6 +42,7 @@ pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> 
             ..Done::failed(error.at(Range::new(0, expanded.text.len())), before)
         },
     };
+    done.outcome.engine = engine.name().into();
     done.outcome.now = spell_instant(done.state.now(inputs));
     done.outcome.inner_ranges().into_iter().for_each(|range| *range = expanded.original(*range));
     done.outcome.verb = text.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase();
