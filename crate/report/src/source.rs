@@ -32,6 +32,8 @@ wire! {
         CompleteCall,
         /// Puts `#legacySQL` above the query.
         UseLegacySql,
+        /// Turns off legacy SQL, which is a job's default.
+        UseGoogleSql,
     }
 }
 

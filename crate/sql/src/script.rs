@@ -3,6 +3,7 @@
 use partlab_report::Range;
 
 use crate::Engine;
+use crate::dialect::bigquery::Form;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
@@ -15,52 +16,82 @@ pub struct Piece {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Lexeme {
+pub(crate) enum Lexeme {
     Space,
     Comment,
     Semicolon,
     Word,
+    Quoted,
     Other,
 }
 
 /// What the text starts with, and its length.
-fn lex(text: &str, engine: Engine) -> Option<(Lexeme, usize)> {
+pub(crate) fn lex(text: &str, engine: Engine) -> Option<(Lexeme, usize)> {
     let run = |test: fn(char) -> bool| text.find(|character| !test(character)).unwrap_or(text.len());
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let is_space = |character: char| character.is_ascii_whitespace() || character == '\u{FEFF}';
     Some(match text.chars().next()? {
         ';' => (Lexeme::Semicolon, 1),
         '-' if text.starts_with("--") => (Lexeme::Comment, run(|character| character != '\n')),
+        '#' if engine == Engine::BigQuery => (Lexeme::Comment, run(|character| character != '\n')),
         '/' if text.starts_with("/*") => (Lexeme::Comment, text[2..].find("*/").map_or(text.len(), |end| end + 4)),
-        quote @ ('\'' | '"' | '`') => {
-            let (escapes, mut escaped) = (quote != '`' && engine.dialect().backslash_escapes(), false);
-            let closes = |character| {
-                let closes = !escaped && character == quote;
-                escaped = escapes && !escaped && character == '\\';
-                closes
-            };
-            (Lexeme::Other, text[1..].find(closes).map_or(text.len(), |end| end + 2))
-        }
+        '\'' | '"' | '`' => (Lexeme::Quoted, quoted_length(text, engine)),
         first if is_space(first) => (Lexeme::Space, run(is_space)),
         first if is_word(first) => (Lexeme::Word, run(is_word)),
         first => (Lexeme::Other, first.len_utf8()),
     })
 }
 
+/// In BigQuery only triple quotes span lines, and even in a raw string a quote after a backslash closes nothing.
+fn quoted_length(text: &str, engine: Engine) -> usize {
+    let (bytes, is_bigquery) = (text.as_bytes(), engine == Engine::BigQuery);
+    let is_triple = is_bigquery && (text.starts_with("'''") || text.starts_with("\"\"\""));
+    let quote = &bytes[..if is_triple { 3 } else { 1 }];
+    let escapes = is_bigquery || quote != b"`" && engine.dialect().backslash_escapes();
+    let mut at = quote.len();
+    while at < bytes.len() {
+        match bytes[at] {
+            b'\\' if escapes => at += 2,
+            b'\n' if is_bigquery && !is_triple => return at,
+            _ if bytes[at..].starts_with(quote) => return at + quote.len(),
+            _ => at += 1,
+        }
+    }
+    text.len()
+}
+
+pub(crate) fn lexemes(text: &str, engine: Engine) -> impl Iterator<Item = (Lexeme, Range)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (lexeme, length) = lex(&text[at..], engine)?;
+        at += length;
+        Some((lexeme, Range::new(at - length, at)))
+    })
+}
+
 pub fn split(script: &str, mut engine: Engine) -> Vec<Piece> {
     let (mut pieces, mut open, mut named, mut at) = (Vec::new(), None::<Piece>, Ok(engine), 0);
+    // A REST call or a `bq` command is whole without a `;`, and still takes one that comes next.
+    let mut is_whole = false;
     while let Some((lexeme, length)) = lex(&script[at..], engine) {
-        let range = Range::new(at, at + length);
+        let mut range = Range::new(at, at + length);
+        if lexeme != Lexeme::Space && std::mem::take(&mut is_whole) && lexeme != Lexeme::Semicolon {
+            pieces.extend(open.take());
+        }
+        let form = if engine == Engine::BigQuery && open.is_none() { Form::of(&script[at..]) } else { Form::Sql };
         match lexeme {
             Lexeme::Space => {}
-            Lexeme::Comment => {
+            Lexeme::Comment if form != Form::LegacySql => {
                 if let Some(name) = engine_line(range.of(script)).filter(|_| open.is_none()) {
                     named = name.parse().map_err(|_| name.to_owned());
                     engine = named.clone().unwrap_or(engine);
                 }
             }
             Lexeme::Semicolon => pieces.extend(open.take().map(|piece| Piece { end: range.end, ..piece })),
-            Lexeme::Word | Lexeme::Other => {
+            _ => {
+                if let Some(length) = form.length(&script[at..]) {
+                    (range.end, is_whole) = (at + length, true);
+                }
                 let piece = open.get_or_insert_with(|| Piece { range, end: 0, engine: named.clone() });
                 (piece.range.end, piece.end) = (range.end, range.end);
             }
@@ -78,11 +109,6 @@ fn engine_line(comment: &str) -> Option<&str> {
 
 /// Where a word stands in a statement, in any letter case, outside quotes and comments.
 pub fn occurrences(word: &str, statement: &str, engine: Engine) -> Vec<Range> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    while let Some((lexeme, length)) = lex(&statement[at..], engine) {
-        let range = Range::new(at, at + length);
-        found.extend((lexeme == Lexeme::Word && range.of(statement).eq_ignore_ascii_case(word)).then_some(range));
-        at = range.end;
-    }
-    found
+    let words = lexemes(statement, engine).filter(|(lexeme, _)| *lexeme == Lexeme::Word).map(|(_, range)| range);
+    words.filter(|range| range.of(statement).eq_ignore_ascii_case(word)).collect()
 }

@@ -21,6 +21,10 @@ pub struct State {
     /// Cloud Storage: the text of each object, by its `gs://` name.
     pub(crate) objects: OrdMap<String, Arc<str>>,
     pub(crate) billing: Billing,
+    /// Each BigQuery job's resource and first rows, as JSON, by its full id.
+    pub(crate) jobs: OrdMap<String, Arc<str>>,
+    /// When a streamed row was last seen, by its table and its `insertId`.
+    pub(crate) insert_ids: OrdMap<(String, String), i64>,
 }
 
 /// Each engine has a connection of its own.
@@ -57,6 +61,8 @@ impl Default for State {
             clock: None,
             objects: OrdMap::new(),
             billing: Billing::default(),
+            jobs: OrdMap::new(),
+            insert_ids: OrdMap::new(),
         }
     }
 }

@@ -45,7 +45,9 @@ pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> 
     done.outcome.engine = engine.name().into();
     done.outcome.now = spell_instant(done.state.now(inputs));
     done.outcome.inner_ranges().into_iter().for_each(|range| *range = expanded.original(*range));
-    done.outcome.verb = text.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase();
+    let after_directive = text.strip_prefix('#').and_then(|it| it.split_once('\n')).map_or(text, |(_, sql)| sql);
+    done.outcome.verb =
+        after_directive.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase();
     done
 }
 

@@ -278,6 +278,7 @@ pub fn fix(action: &FixAction) -> String {
         FixAction::Replace { from, to } => format!("replace `{from}` with `{to}`"),
         FixAction::ReplaceAll { from, to, count } => format!("replace `{from}` with `{to}` in all {count} places"),
         FixAction::CompleteCall => "make this JSON a whole REST call".into(),
+        FixAction::UseGoogleSql => "turn legacy SQL off".into(),
         FixAction::UseLegacySql => "put `#legacySQL` above the query".into(),
         FixAction::InsertAbove { sql } => format!("put `{sql};` above the statement"),
     }

@@ -1,5 +1,6 @@
 //! What the conformance cases cannot say: ranges, fixes, reruns and limits, through the Rust API.
 
+mod bigquery_api;
 mod errors;
 mod joins;
 mod limits;

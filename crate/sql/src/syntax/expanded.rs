@@ -17,14 +17,20 @@ impl<'a> Expanded<'a> {
 
     /// Replaces each `${name}` that `value_of` knows.
     pub fn substitute<'v>(typed: &'a str, value_of: impl Fn(&str) -> Option<&'v str>) -> Self {
+        let variable = |(start, _): (usize, _)| {
+            let name = typed[start + 2..].split_inclusive(['}', '$', ' ']).next()?.strip_suffix('}')?;
+            Some((Range::new(start, start + name.len() + 3), value_of(name)?))
+        };
+        Self::edited(typed, typed.match_indices("${").filter_map(variable))
+    }
+
+    /// The edits are in order.
+    pub fn edited<'v>(typed: &'a str, edits: impl Iterator<Item = (Range, &'v str)>) -> Self {
         let (mut text, mut replaced, mut copied) = (String::new(), Vec::new(), 0);
-        for (start, _) in typed.match_indices("${") {
-            let name = typed[start + 2..].split_inclusive(['}', '$', ' ']).next().and_then(|it| it.strip_suffix('}'));
-            if let Some((name, value)) = name.and_then(|name| Some((name, value_of(name)?))) {
-                text.extend([&typed[copied..start], value]);
-                copied = start + name.len() + 3;
-                replaced.push((Range::new(start, copied), value.len()));
-            }
+        for (range, new) in edits {
+            text.extend([Range::new(copied, range.start).of(typed), new]);
+            copied = range.end;
+            replaced.push((range, new.len()));
         }
         if replaced.is_empty() {
             Self::unchanged(typed)

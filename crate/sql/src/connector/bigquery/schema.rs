@@ -24,9 +24,9 @@ fn refuse<T>(message: impl Into<String>) -> Result<T> {
 }
 
 /// As the API names it. An array is named by its items.
-fn api_type(data_type: &DataType) -> String {
+pub fn api_type(data_type: &DataType) -> String {
     match data_type {
-        DataType::BigInt => "INTEGER".into(),
+        DataType::BigInt | DataType::Null => "INTEGER".into(),
         DataType::Double => "FLOAT".into(),
         DataType::Boolean => "BOOLEAN".into(),
         DataType::Struct(_) => "RECORD".into(),

@@ -96,7 +96,9 @@ fn action(statement: &mut Statement, cursor: &mut Cursor, table: &mut BigQueryTa
             Some(_) if quietly => {}
             Some(_) => return Err(Error::engine(format!("Column already exists: {name}"))),
             None if column.required => {
-                return Err(Error::engine(format!("Cannot add required fields to an existing schema. (field: {name})")));
+                return Err(Error::engine(format!(
+                    "Cannot add required fields to an existing schema. (field: {name})"
+                )));
             }
             None if column.default.is_some() => {
                 return Err(Error::engine("Add field with default value to an existing table schema is not supported"));

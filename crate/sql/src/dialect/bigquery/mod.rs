@@ -1,10 +1,13 @@
 //! BigQuery: GoogleSQL, and on top of the same operations the REST API, `bq` and legacy SQL.
 
 mod alter;
+mod api;
+mod bq;
 mod create;
 mod dml;
 mod export;
 mod grammar;
+mod legacy;
 mod listed;
 mod literals;
 mod names;
@@ -14,6 +17,7 @@ mod settings;
 mod types;
 mod wording;
 
+pub use api::Form;
 pub use create::create_view;
 use partlab_columns::{DataType, SortOrder};
 use partlab_expr::bigquery::at;
@@ -183,7 +187,7 @@ impl Dialect for BigQuery {
     }
 
     fn run(&self, statement: &mut Statement) -> Result<()> {
-        run_sql(statement, &QueryJob::default())
+        api::run(statement)
     }
 
     fn starting_schema(&self) -> Option<SchemaName> {
