@@ -1,4 +1,4 @@
-use partlab::Engine::Hive;
+use partlab::Engine::{Hive, Presto};
 use partlab::report::{Join, JoinMethod, JoinObstacle};
 
 use crate::script::*;
@@ -37,4 +37,14 @@ fn the_offered_settings_turn_the_sort_merge_join_on() {
     let tables = tables("SORTED BY (k) INTO 4", "SORTED BY (k) INTO 4");
     let script = join(&tables).settings.join("\n").replace("…", &JOIN["SELECT".len()..]);
     assert_eq!(last(Hive, &format!("{tables} {script}")).joins[0].used, JoinMethod::SortMerge);
+}
+
+#[test]
+fn the_answer_of_an_in_can_be_both_filtered_on_and_selected() {
+    let marked = "(SELECT a, a IN (SELECT 1) AS found FROM (VALUES 1, 2) v (a)) m";
+    assert_eq!(rows(&last(Presto, &format!("SELECT * FROM {marked} WHERE found"))), ["1,true"]);
+    assert_eq!(
+        rows(&last(Presto, &format!("SELECT b FROM {marked} RIGHT JOIN (VALUES 1, 2) w (b) ON a = b WHERE found"))),
+        ["1"]
+    );
 }

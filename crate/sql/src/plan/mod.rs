@@ -11,7 +11,7 @@ pub use decorrelate::{lift_correlation, peel_aggregate};
 use partlab_columns::SortOrder;
 use partlab_expr::{Aggregate, Batch, ColumnId, Comparison, Expr, Fold, Op, WindowFunction};
 use partlab_report::Range;
-pub use push_conditions::push_conditions;
+pub use push_conditions::{implied_across, push_conditions, require_matches, substitute};
 
 pub type ColumnSet = BTreeSet<ColumnId>;
 

@@ -1,7 +1,7 @@
 //! Moves each condition as near to its table as it can go without changing the result. What reaches a scan can prune.
 
 use partlab_columns::Value;
-use partlab_expr::{ColumnId, Expr};
+use partlab_expr::{Batch, ColumnId, Expr};
 
 use super::{ColumnSet, Condition, Join, JoinKind, Plan, equated};
 use crate::connector::Scan;
@@ -10,7 +10,8 @@ use crate::connector::Scan;
 const LARGEST_REWRITE: usize = 2_000;
 
 /// The plan, filtered by `conditions`.
-pub fn push_conditions(plan: Plan, mut conditions: Vec<Condition>, scans: &mut [Scan]) -> Plan {
+pub fn push_conditions(mut plan: Plan, mut conditions: Vec<Condition>, scans: &mut [Scan]) -> Plan {
+    require_matches(&mut plan, &mut conditions);
     // Moves the conditions that `moved` can say in terms of the input, and leaves the others in `conditions`.
     let mut through = |input: Box<Plan>, conditions: &mut Vec<Condition>, moved: &dyn Fn(&Expr) -> Option<Expr>| {
         let mut lower = Vec::new();
@@ -80,7 +81,7 @@ fn is_small(expr: &Expr) -> bool {
     .is_none()
 }
 
-pub(super) fn substitute(expr: &Expr, definitions: &[(ColumnId, Expr)]) -> Expr {
+pub fn substitute(expr: &Expr, definitions: &[(ColumnId, Expr)]) -> Expr {
     expr.replace(&mut |part| {
         definitions.iter().find(|(id, _)| part.as_column() == Some(*id)).map(|(_, value)| value.clone())
     })
@@ -93,6 +94,21 @@ fn rejects_nulls(condition: &Expr, columns: &ColumnSet) -> bool {
     matches!(condition.replace(&mut null).as_literal(), Some(Value::Null | Value::Bool(false)))
 }
 
+/// Each IN or EXISTS that is one of the conditions just above it becomes a semi join, and leaves them.
+pub fn require_matches(plan: &mut Plan, above: &mut Vec<Condition>) {
+    let Plan::Join(join) = plan else { return };
+    if matches!(join.kind, JoinKind::Mark { .. } | JoinKind::Single) {
+        require_matches(&mut join.left, above);
+    }
+    if let JoinKind::Mark { output, test } = join.kind.clone()
+        && above.extract_if(.., |it| it.expr.as_column() == Some(output)).count() > 0
+    {
+        join.conditions.extend(test.map(Condition::unwritten));
+        join.kind = JoinKind::Semi;
+        *plan = std::mem::replace(plan, Plan::Values(Batch::new(0))).extend(vec![(output, Expr::boolean(true))]);
+    }
+}
+
 fn push_into_join(
     Join { left, right, kind, conditions: mut on }: Join,
     mut above: Vec<Condition>,
@@ -101,11 +117,6 @@ fn push_into_join(
     let columns = [left.columns(), right.columns()];
     let [needs_left, needs_right] = columns.each_ref().map(|side| above.iter().any(|it| rejects_nulls(&it.expr, side)));
     let kind = match kind {
-        JoinKind::Mark { output, test } if above.iter().any(|it| it.expr.as_column() == Some(output)) => {
-            above.retain(|it| it.expr.as_column() != Some(output));
-            on.extend(test.map(Condition::unwritten));
-            JoinKind::Semi
-        }
         JoinKind::Left if needs_right => JoinKind::Inner,
         JoinKind::Right if needs_left => JoinKind::Inner,
         JoinKind::Full if needs_left && needs_right => JoinKind::Inner,
@@ -139,7 +150,7 @@ fn push_into_join(
 }
 
 /// `a.k = b.k` carries a condition on `a.k` alone over to `b.k`.
-fn implied_across(known: &[Condition], on: &[Condition], known_side: &ColumnSet) -> Vec<Condition> {
+pub fn implied_across(known: &[Condition], on: &[Condition], known_side: &ColumnSet) -> Vec<Condition> {
     let pairs = on.iter().filter_map(|it| equated(&it.expr, known_side));
     // 0.0 equals -0.0, yet a condition can tell them apart.
     let pairs = pairs.filter(|(own, other, _)| !own.data_type.is_float() && !other.is_volatile());

@@ -241,7 +241,7 @@ fn bind_with_data(
     };
     let ending = ["WITH NO DATA", "WITH DATA"].into_iter().find(ends_with);
     query.truncate(query.len() - ending.map_or(0, |words| words.split(' ').count()));
-    let Bound { plan, outputs } = statement.bind(cursor.tokens, query)?;
+    let Bound { plan, outputs } = super::infer::bind(statement, cursor.tokens, query)?;
     let plan =
         if ending == Some("WITH NO DATA") { Plan::Limit { input: plan.into(), offset: 0, count: 0 } } else { plan };
     Ok(Bound { plan, outputs })

@@ -3,6 +3,7 @@
 mod alter;
 mod create;
 mod grammar;
+mod infer;
 mod listed;
 mod names;
 mod schemas;
@@ -75,7 +76,7 @@ fn run(statement: &mut Statement) -> Result<()> {
         cursor.eat_any(&["CREATE OR REPLACE", "CREATE", "DROP", "ALTER", "SET", "RESET", "TRUNCATE"]);
         return Err(cursor.unexpected(""));
     }
-    let bound = statement.bind(&tokens, cursor.rest())?;
+    let bound = infer::bind(statement, &tokens, cursor.rest())?;
     statement.answer(bound)
 }
 

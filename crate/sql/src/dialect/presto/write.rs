@@ -37,7 +37,7 @@ pub fn insert(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {
     let named = Named::read(statement, cursor)?;
     let lists = cursor.sees("(") && [",", ")"].iter().any(|next| cursor.sees_at(2, next));
     let listed = lists.then(|| cursor.bracketed(|it| it.name("<identifier>"))).transpose()?;
-    let Bound { plan, outputs } = statement.bind(cursor.tokens, cursor.rest())?;
+    let Bound { plan, outputs } = super::infer::bind(statement, cursor.tokens, cursor.rest())?;
     let table = target(statement, &named, "Inserting into views is not supported")?;
     let fields = table.fields();
     let places = listed.map_or(Ok((0..fields.len()).collect()), |listed| places(statement, &fields, &listed))?;
