@@ -80,7 +80,7 @@ fn infer(plan: &mut Plan) -> Facts {
             inputs.iter_mut().for_each(|(input, _)| _ = infer(input));
             Facts::default()
         }
-        Plan::Scan { .. } | Plan::Values(_) => Facts::default(),
+        Plan::Scan { .. } | Plan::Values(_) | Plan::ForEach { .. } => Facts::default(),
     }
 }
 
