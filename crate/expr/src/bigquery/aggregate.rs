@@ -9,7 +9,7 @@ use partlab_columns::{Column, SortOrder, Value, decimal, sort_rows};
 use partlab_report::{Error, Result};
 
 use super::arithmetic::ratio;
-use super::array::join;
+use super::array::{array_at, join};
 use super::math::numbers;
 use super::string::shaped;
 use super::types::{self, BIGNUMERIC};
@@ -35,6 +35,7 @@ pub const FUNCTIONS: Definitions = &[
     ("bit_or", Function::Aggregate(|call| bits(call, |a, b| a | b))),
     ("bit_xor", Function::Aggregate(|call| bits(call, |a, b| a ^ b))),
     ("array_agg", Function::Aggregate(array_agg)),
+    ("array_concat_agg", Function::Aggregate(array_concat_agg)),
     ("string_agg", Function::Aggregate(string_agg)),
     ("var_pop", Function::Aggregate(|call| spread(call, 0, |variance| variance))),
     ("variance var_samp", Function::Aggregate(|call| spread(call, 1, |variance| variance))),
@@ -130,6 +131,13 @@ fn array_agg(call: Call) -> Result<Aggregate> {
     let fold =
         Fold::Rows(Rc::new(|rows| Ok((!rows[0].is_empty()).then(|| rows[0].values().collect::<Value>()).into())));
     Ok(Aggregate { non_null_args: 0, ..of(call, fold, result) })
+}
+
+fn array_concat_agg(call: Call) -> Result<Aggregate> {
+    let (call, item) = array_at(call.arity(1..=1)?, 0)?;
+    let joined = |lists: &Column| lists.values().flat_map(|list| list.items().to_vec()).collect::<Value>();
+    let fold = Fold::Rows(Rc::new(move |rows| Ok((!rows[0].is_empty()).then(|| joined(&rows[0])).into())));
+    Ok(of(call, fold, DataType::array(item)))
 }
 
 fn string_agg(call: Call) -> Result<Aggregate> {

@@ -26,6 +26,7 @@ pub const FUNCTIONS: Definitions = &[
     ("[safe_ordinal]", Scalar(|call| subscript(call, 1, true))),
     ("array_length", Scalar(length)),
     ("array_concat", Scalar(concat)),
+    ("array_slice", Scalar(slice)),
     ("array_reverse", Scalar(reverse)),
     ("array_first array_last", Scalar(edge)),
     ("array_to_string", Scalar(to_string)),
@@ -33,7 +34,7 @@ pub const FUNCTIONS: Definitions = &[
     ("unnest", Function::Generator(unnest)),
 ];
 
-pub fn no_nested_arrays(call: &Call, item: &DataType) -> Result<()> {
+fn no_nested_arrays(call: &Call, item: &DataType) -> Result<()> {
     if !matches!(item, DataType::Array(_)) {
         return Ok(());
     }
@@ -57,7 +58,7 @@ fn array(call: Call) -> Result<Expr> {
 }
 
 /// Makes sure that an argument is an array, and returns the type of its items.
-fn array_at(mut call: Call, place: usize) -> Result<(Call, DataType)> {
+pub fn array_at(mut call: Call, place: usize) -> Result<(Call, DataType)> {
     let item = match call.args.get(place).map(|arg| &arg.data_type) {
         Some(DataType::Array(item)) => types::settled(item),
         Some(DataType::Null) => DataType::BigInt,
@@ -133,6 +134,22 @@ pub fn concat(call: Call) -> Result<Expr> {
 fn reverse(call: Call) -> Result<Expr> {
     let (call, item) = array_at(call.arity(1..=1)?, 0)?;
     call.returns(DataType::array(item), |row| row.value(0).items().iter().rev().cloned().collect::<Value>())
+}
+
+/// Both ends are included, and a negative one counts from the end.
+fn slice(call: Call) -> Result<Expr> {
+    let (call, item) = array_at(call, 0)?;
+    let result = DataType::array(item);
+    call.takes(&[result.clone(), DataType::BigInt, DataType::BigInt])?.returns(result, |row| {
+        let list = row.value(0);
+        let [first, last] =
+            [row.int(1), row.int(2)].map(|at| if at < 0 { (at + list.items().len() as i64).max(0) } else { at });
+        (0..)
+            .zip(list.items())
+            .filter(|(at, _)| (first..=last).contains(at))
+            .map(|(_, it)| it.clone())
+            .collect::<Value>()
+    })
 }
 
 fn edge(call: Call) -> Result<Expr> {

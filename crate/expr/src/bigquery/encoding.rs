@@ -24,7 +24,9 @@ pub const FUNCTIONS: Definitions = &[
     ("from_base64", Scalar(|call| decode(call, from_base64, "Failed to decode invalid base64 string"))),
     ("ascii", Scalar(ascii)),
     ("unicode", Scalar(|call| call.takes(&[DataType::String])?.returns(BigInt, |row| first_code(row.text(0))))),
-    ("chr", Scalar(character)),
+    ("chr", Scalar(of_code)),
+    ("to_code_points", Scalar(to_codes)),
+    ("code_points_to_string", Scalar(of_codes)),
 ];
 
 /// A STRING stands for its UTF-8.
@@ -62,11 +64,25 @@ fn ascii(call: Call) -> Result<Expr> {
     })
 }
 
-fn character(call: Call) -> Result<Expr> {
-    call.takes(&[BigInt])?.returns_or_fails(DataType::String, |row| {
-        let character = u32::try_from(row.int(0)).ok().and_then(char::from_u32);
-        character
-            .map(|it| it.to_string().into())
-            .ok_or_else(|| Error::engine(format!("Invalid codepoint {}", row.int(0))))
+fn character(code: i64) -> Result<char> {
+    u32::try_from(code).ok().and_then(char::from_u32).ok_or_else(|| Error::engine(format!("Invalid codepoint {code}")))
+}
+
+fn of_code(call: Call) -> Result<Expr> {
+    call.takes(&[BigInt])?.returns_or_fails(DataType::String, |row| Ok(character(row.int(0))?.to_string().into()))
+}
+
+fn to_codes(call: Call) -> Result<Expr> {
+    shaped(call, 1, "t")?
+        .0
+        .returns(DataType::array(BigInt), |row| row.text(0).chars().map(u32::from).collect::<Value>())
+}
+
+/// A NULL among the codes gives NULL.
+fn of_codes(call: Call) -> Result<Expr> {
+    call.takes(&[DataType::array(BigInt)])?.returns_or_fails(DataType::String, |row| {
+        let text: Option<Result<String>> =
+            row.value(0).items().iter().map(|code| code.as_int().map(character)).collect();
+        Ok(text.transpose()?.into())
     })
 }

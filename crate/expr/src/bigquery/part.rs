@@ -90,7 +90,8 @@ impl Part {
         let Some(arg) = call.args.get(place) else { return Err(call.wrong_arguments()) };
         let refused =
             |rest: &str| at(call.env.source, arg.range, format_args!("A valid date part name is required{rest}"));
-        let written = arg.as_literal().and_then(|it| it.as_text()).ok_or_else(|| refused(""))?;
+        let word = arg.as_literal().filter(|_| arg.written.is_none());
+        let written = word.and_then(|it| it.as_text()).ok_or_else(|| refused(""))?;
         let name = written.to_uppercase().replace(char::is_whitespace, "");
         if name == "NANOSECOND" {
             return Err(Error::not_simulated("the date part NANOSECOND"));

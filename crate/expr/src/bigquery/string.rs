@@ -49,6 +49,7 @@ pub const FUNCTIONS: Definitions = &[
     ("ends_with", Scalar(|call| shaped(call, 2, "tt")?.0.returns(Boolean, |row| row.text(0).ends_with(row.text(1))))),
     ("strpos", Scalar(|call| position(call.arity(2..=2)?))),
     ("instr", Scalar(position)),
+    ("edit_distance", Scalar(edit_distance)),
     ("split", Scalar(split)),
 ];
 
@@ -212,6 +213,13 @@ fn position(call: Call) -> Result<Expr> {
             }
             .unwrap_or(0),
         )
+    })
+}
+
+fn edit_distance(call: Call) -> Result<Expr> {
+    shaped(call, 2, "tt")?.0.returns_or_fails(BigInt, |row| {
+        let [a, b] = [0, 1].map(|place| row.text(place).chars().collect::<Vec<_>>());
+        text::edit_distance(&a, &b).map(Value::from)
     })
 }
 

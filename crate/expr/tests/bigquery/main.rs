@@ -11,8 +11,13 @@ use regex_lite::Regex;
 /// 2021-04-02 12:00:00 UTC.
 const NOW: i64 = 1_617_364_800_000_000;
 
-/// An aggregate takes its rows from arrays.
-fn apply(name: &str, args: Vec<Expr>) -> Result<Expr> {
+/// Quoted text stands for a date part's word, and an aggregate takes its rows from arrays.
+fn apply(name: &str, mut args: Vec<Expr>) -> Result<Expr> {
+    if let Some(part) = bigquery::date_part_place(name).and_then(|place| args.get_mut(place))
+        && let Some(word @ Value::Text(_)) = part.as_literal()
+    {
+        *part = Expr::literal(word.clone(), DataType::String);
+    }
     let env = Env::new(&BigQuery, "", NOW, None);
     let Some(Function::Aggregate(bind)) = BigQuery.functions().get(name) else { return env.apply(name, args) };
     let (mut columns, mut inputs) = (Vec::new(), Vec::new());
@@ -116,4 +121,11 @@ fn a_column_of_few_numbers_gives_what_each_row_gives_alone() {
         let expected = numbers.iter().map(|number| Value::from(number.as_int().map(|it| it.to_string())));
         assert_eq!(texts.unwrap().values().collect::<Vec<_>>(), expected.collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn a_date_part_in_quotes_is_refused() {
+    let args = vec![BigQuery.string("2021-02-09"), BigQuery.string("MONTH")];
+    let error = Env::new(&BigQuery, "", NOW, None).apply("date_trunc", args).err().unwrap();
+    assert_eq!(error.message, "A valid date part name is required at [1:1]");
 }
