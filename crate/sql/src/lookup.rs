@@ -44,7 +44,11 @@ impl Statement<'_> {
             match self.missing_part(name) {
                 Missing::Table => {
                     let written = whole_range(written).of(self.env.source).into();
-                    self.done.missing.get_or_init(|| MissingTable { name: name.clone(), written });
+                    self.done.missing.get_or_init(|| MissingTable {
+                        sql: self.env.source.into(),
+                        name: name.clone(),
+                        written,
+                    });
                     error
                 }
                 _ => error.with_fixes(self.schema_fixes(&name.schema, written)),

@@ -277,7 +277,7 @@ pub fn fix(action: &FixAction) -> String {
     match action {
         FixAction::Replace { from, to } => format!("replace `{from}` with `{to}`"),
         FixAction::ReplaceAll { from, to, count } => format!("replace `{from}` with `{to}` in all {count} places"),
-        FixAction::CompleteCall => "make this JSON a whole REST call".into(),
+        FixAction::CompleteCall => "supply what this call or command lacks".into(),
         FixAction::UseGoogleSql => "turn legacy SQL off".into(),
         FixAction::UseLegacySql => "put `#legacySQL` above the query".into(),
         FixAction::InsertAbove { sql } => format!("put `{sql};` above the statement"),

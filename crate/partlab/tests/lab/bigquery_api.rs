@@ -133,6 +133,9 @@ fn one_click_completes_a_bare_body() {
         r#"{"configuration": {"load": {"destinationTable": {"tableId": "t$20160929"}, "writeDisposition": "WRITE_TRUNCATE"}}}"#,
         r#""load": {"destination_table": {"table_id": "t$2016092910"}, "timePartitioning": {"type": "HOUR", "field": "ts"}}"#,
         r#"{"sourceUris": ["gs://b/x.json"], "sourceFormat": "NEWLINE_DELIMITED_JSON", "schema": {"fields": [{"name": "n", "type": "FLOAT", "mode": "REPEATED"}]}}"#,
+        r#"{"configuration": {"load": {..., "sourceUris": [...], "schema": {...}, ...}}}"#,
+        "bq mk d\nbq load --skip_leading_rows=1 'd.t$20160929' gs://mybucket/mydata.csv qtr:STRING,sales:FLOAT",
+        "bq mk d\nbq load --time_partitioning_field ts d.t ./mydata.csv",
         r#"{"copy": {"sourceTable": {"tableId": "a$20160929"}, "destinationTable": {"tableId": "b$20160930"}}}"#,
         "POST /bigquery/v2/projects/p/jobs\n{\"configuration\": {\"load\": {\"destinationTable\": {\"tableId\": \"t\"}}}}",
     ] {
@@ -168,6 +171,21 @@ fn an_error_in_a_jobs_sql_points_into_the_statement() {
         let error = first_error(BigQuery, &script);
         assert_eq!(cut(&script, error.range), "at_tme");
         assert_eq!(last(BigQuery, &apply(&script, &error.fixes[0])).row_count, 1);
+    }
+}
+
+#[test]
+fn commands_see_the_samples_and_the_default_dataset() {
+    let script =
+        "bq mk d\nSET @@dataset_id = 'd';\nbq cp samples.sales mine\nbq query 'SELECT item FROM mine WHERE id = 1'";
+    assert_eq!(rows(&last(BigQuery, script)), ["kettle"]);
+}
+
+#[test]
+fn one_click_makes_the_table_that_a_jobs_sql_lacks() {
+    for script in ["bq query --nouse_legacy_sql 'SELECT word FROM d.t'", "#legacySQL\nSELECT word FROM [d.t]"] {
+        let fix = first_error(BigQuery, script).fixes.pop().unwrap();
+        assert_eq!(last(BigQuery, &apply(script, &fix)).columns[0].name, "word");
     }
 }
 

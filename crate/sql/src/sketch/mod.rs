@@ -22,6 +22,8 @@ const MOST_ROUNDS: usize = 8;
 pub struct MissingTable {
     pub(crate) name: TableName,
     pub(crate) written: String,
+    /// The SQL that names it, which a job holds in quotes.
+    pub(crate) sql: String,
 }
 
 /// A table as the script seems to imagine it.
@@ -51,17 +53,17 @@ impl Sketch {
 pub fn supply(engine: Engine, text: &str, later: &[&str], failed: &Done, inputs: &Inputs) -> Option<Fix> {
     let inputs = &Inputs { reads_no_rows: true, ..inputs.clone() };
     let (mut state, mut supplied) = (failed.state.clone(), Vec::new());
-    let mut next = lacking(engine, text, later, failed, inputs);
+    let mut next = lacking(engine, later, failed, inputs);
     while let Some(sql) = next.filter(|sql| supplied.len() < MOST_ROUNDS && !supplied.contains(sql)) {
         let Some(after) = run_all(engine, &sql, &state, inputs) else { break };
         state = after;
         supplied.push(sql);
-        next = lacking(engine, text, later, &run(engine, text, &state, inputs), inputs);
+        next = lacking(engine, later, &run(engine, text, &state, inputs), inputs);
     }
     (!supplied.is_empty()).then(|| Fix::insert_above(&supplied.join(";\n")))
 }
 
-fn lacking(engine: Engine, text: &str, later: &[&str], done: &Done, inputs: &Inputs) -> Option<String> {
+fn lacking(engine: Engine, later: &[&str], done: &Done, inputs: &Inputs) -> Option<String> {
     let fixes = &done.outcome.error.as_ref()?.fixes;
     let Some(missing) = done.missing.get() else {
         return fixes.iter().find_map(|fix| match &fix.action {
@@ -72,7 +74,7 @@ fn lacking(engine: Engine, text: &str, later: &[&str], done: &Done, inputs: &Inp
     let mut guesses = guess::Guesses::default();
     let wanted = missing.name.table.to_lowercase();
     let mentions = later.iter().filter(|other| other.to_lowercase().contains(&wanted));
-    for text in [&text].into_iter().chain(mentions) {
+    for text in [&missing.sql.as_str()].into_iter().chain(mentions) {
         guesses.learn(&mut Statement::new(engine, text, &done.state, inputs), &missing.name);
     }
     let is_filled_by_script = guesses.is_written_first;

@@ -24,12 +24,16 @@ pub fn path(cursor: &mut Cursor) -> Result<Vec<Name>> {
     cursor.separated(".", |cursor| Ok(Name { text: as_written(cursor)?, range: cursor.last_range() }))
 }
 
+/// The built-in datasets are seen from every project.
+pub fn dataset_in(project: &str, id: &str) -> SchemaName {
+    if [SAMPLES, UPLOADS].contains(&id) { SchemaName::new(METASTORE, id) } else { dataset(project, id) }
+}
+
 pub fn resolve_dataset(parts: &[Name], current: Option<&SchemaName>) -> Result<SchemaName> {
     match parts {
-        [name] if [SAMPLES, UPLOADS].contains(&&*name.text) => Ok(SchemaName::new(METASTORE, &name.text)),
         [name] => Ok(match name.text.rsplit_once(':') {
             Some((project, name)) => dataset(project, name),
-            None => dataset(current.and_then(project_of).unwrap_or(DEFAULT_PROJECT), &name.text),
+            None => dataset_in(current.and_then(project_of).unwrap_or(DEFAULT_PROJECT), &name.text),
         }),
         [project, name] => Ok(dataset(&project.text, &name.text)),
         _ => {

@@ -44,6 +44,17 @@ pub fn offer(statement: &Statement, request: &Request, error: Error) -> Error {
     }
 }
 
+/// For a `bq load` whose files are missing. `uris` is where the command names them.
+pub fn supply_files(statement: &Statement, project: &str, mut job: Json, uris: Range) -> Option<Fix> {
+    let (mut completion, detected) =
+        (Completion::new(statement, Some(project), None), Object(&job).flag("autodetect").ok()?);
+    completion.load(&mut job)?;
+    let flag = if job["autodetect"] == true && !detected { "--autodetect " } else { "" };
+    let above = Edit { range: Range::default(), text: completion.above() };
+    let in_place = Edit { range: uris, text: format!("{flag}'{}'", job["sourceUris"][0].as_str()?) };
+    Some(Fix { action: FixAction::CompleteCall, edits: vec![above, in_place] })
+}
+
 fn in_camel_case(json: Json) -> Json {
     let member = |(key, value): (String, Json)| {
         if key == "labels" { (key, value) } else { (camel_case(&key), in_camel_case(value)) }
@@ -88,9 +99,12 @@ impl<'a> Completion<'a> {
         Self { statement, project: project.into(), dataset: dataset.unwrap_or(default).into(), before: Vec::new() }
     }
 
+    fn above(&self) -> String {
+        self.before.iter().map(|statement| format!("{statement};\n")).collect()
+    }
+
     fn fix(&self, Call { method, path, body }: Call) -> Fix {
-        let before: String = self.before.iter().map(|statement| format!("{statement};\n")).collect();
-        let text = format!("{before}{method} /bigquery/v2/projects/{}/{path}\n{body:#}", self.project);
+        let text = format!("{}{method} /bigquery/v2/projects/{}/{path}\n{body:#}", self.above(), self.project);
         Fix {
             action: FixAction::CompleteCall,
             edits: vec![Edit { range: Range::new(0, self.statement.env.source.len()), text }],
@@ -203,7 +217,7 @@ impl<'a> Completion<'a> {
         let address = self.destination(job)?;
         let mut definition = self.definition(&address).unwrap_or_default();
         tables::apply_layout(Object(job), &mut definition).ok()?;
-        if let Some(given) = job.get("schema") {
+        if let Some(given) = Object(job).get("schema") {
             definition.columns = schema::read(Object(given)).ok()?;
         }
         let key = definition.partitioning.as_ref().and_then(|it| it.column());
@@ -219,7 +233,7 @@ impl<'a> Completion<'a> {
         if !uris.is_empty() && uris.iter().all(|uri| load::files(self.statement, uri).is_ok()) {
             return Some(());
         }
-        let has_header = given.count("skipLeadingRows").ok()?.map_or(job["autodetect"] == true, |rows| rows > 0);
+        let has_header = given.count("skipLeadingRows").ok()?.map_or(given.flag("autodetect").ok()?, |rows| rows > 0);
         let delimiter = job.get("fieldDelimiter").map_or(String::new(), |it| format!(", field_delimiter = {it}"));
         let (extension, format) = if is_json {
             ("json", "'JSON'".into())

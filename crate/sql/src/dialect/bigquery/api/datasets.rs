@@ -1,10 +1,11 @@
 //! `datasets.insert`, `get`, `list`, `patch` and `update`.
 
 use partlab_report::{ObjectKind, Result, Summary};
-use partlab_warehouse::table_format::bigquery::{dataset, project_of};
+use partlab_warehouse::table_format::bigquery::project_of;
 use partlab_warehouse::{Schema, SchemaName};
 use serde_json::{Value as Json, json};
 
+use super::super::names::dataset_in;
 use super::object::{Object, required, without_nulls};
 use super::reply::{millis, page};
 use crate::connector::bigquery as operations;
@@ -16,7 +17,7 @@ const IDLE: &str =
 
 pub fn insert(statement: &mut Statement, project: &str, body: Object) -> Result<Json> {
     let reference = required(body.object("datasetReference")?, "datasetReference")?;
-    let name = dataset(project, required(reference.text("datasetId")?, "datasetId")?);
+    let name = dataset_in(project, required(reference.text("datasetId")?, "datasetId")?);
     let mut schema = Schema { location: body.text("location")?.unwrap_or("US").into(), ..Schema::default() };
     schema.dataset.created = statement.env.now;
     apply(body, &mut schema, true)?;

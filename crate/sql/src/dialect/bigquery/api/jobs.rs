@@ -42,6 +42,9 @@ pub fn insert(statement: &mut Statement, project: &str, body: Object) -> Result<
         reply::answered(error, 200, &job)
     })?;
     job["configuration"]["jobType"] = kind.to_uppercase().into();
+    if let Some(bytes) = statistics.get("totalBytesProcessed") {
+        job["statistics"]["totalBytesProcessed"] = bytes.clone();
+    }
     job["statistics"][kind] = statistics;
     if !is_dry {
         let results =

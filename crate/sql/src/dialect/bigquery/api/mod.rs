@@ -3,7 +3,7 @@
 //! A call is read (`request`), routed here, and turned into the operations that SQL uses too. `bq` is a client of this
 //! module, as the real one is of the service: it makes request bodies of its flags.
 
-mod complete;
+pub(super) mod complete;
 pub(super) mod datasets;
 mod form;
 pub(super) mod jobs;
@@ -22,11 +22,11 @@ pub(super) mod tables;
 pub use form::Form;
 use object::Object;
 use partlab_report::{Error, Result};
-use partlab_warehouse::table_format::bigquery::dataset;
 use request::Request;
 use serde_json::Value as Json;
 
 use super::bq::{self, shell};
+use super::names::dataset_in;
 use super::{QueryJob, legacy, run_sql};
 use crate::connector::bigquery::{self as operations, Address};
 use crate::statement::Statement;
@@ -75,7 +75,7 @@ fn route(statement: &mut Statement, request: &Request) -> Result<Json> {
         ("POST", ["datasets"]) => datasets::insert(statement, project, body),
         ("GET", ["datasets"]) => datasets::list(statement, project, parameters),
         (_, ["datasets", id, below @ ..]) => {
-            let name = dataset(project, id);
+            let name = dataset_in(project, id);
             let address = Address::new(&name, below.get(1).unwrap_or(&""));
             match (method, below) {
                 ("GET", []) => datasets::get(statement, &name),

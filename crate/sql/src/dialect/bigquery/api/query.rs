@@ -1,10 +1,11 @@
 //! A query job: SQL that stands inside a request or a command.
 
-use partlab_columns::{Field, Value};
-use partlab_report::{Edit, Error, Fix, FixAction, Range, Result, Summary};
-use partlab_warehouse::table_format::bigquery::dataset;
+use partlab_columns::{DataType, Field, Value};
+use partlab_report::{ColumnInfo, Edit, Error, Fix, FixAction, Range, Result, Summary};
+use partlab_warehouse::table_format::bigquery::project_of;
 use serde_json::{Value as Json, json};
 
+use super::super::names::dataset_in;
 use super::super::{QueryJob, legacy, run_sql};
 use super::form::has_directive;
 use super::jobs::{self, DESTINATION_FIELDS};
@@ -36,9 +37,11 @@ pub fn run(statement: &mut Statement, project: &str, job: Object, dry_run: bool)
     };
     let default_dataset = match job.object("defaultDataset")? {
         Some(given) => {
-            dataset(given.text("projectId")?.unwrap_or(project), required(given.text("datasetId")?, "datasetId")?)
+            dataset_in(given.text("projectId")?.unwrap_or(project), required(given.text("datasetId")?, "datasetId")?)
         }
-        None => dataset(project, ""),
+        None => {
+            statement.schema.clone().filter(|it| project_of(it) == Some(project)).unwrap_or(dataset_in(project, ""))
+        }
     };
     let options = QueryJob {
         destination: job
@@ -112,19 +115,29 @@ fn statistics(statement: &Statement) -> Json {
     let outcome = &statement.done.outcome;
     let (charge, changed) = (outcome.charge.as_ref(), changed_rows(statement));
     let partitions: usize = outcome.scans.iter().map(|scan| scan.partitions_read).sum();
+    let counts = changed.map(|counts| {
+        let names = ["insertedRowCount", "updatedRowCount", "deletedRowCount"];
+        names
+            .into_iter()
+            .zip(counts)
+            .filter(|(_, rows)| *rows > 0)
+            .map(|(name, rows)| (name, rows.to_string()))
+            .collect::<Json>()
+    });
     without_nulls(json!({
         "totalBytesProcessed": charge.map_or(0, |it| it.bytes_processed).to_string(),
         "totalBytesProcessedAccuracy": charge.filter(|it| it.dry_run).map(|it| if it.upper_bound { "UPPER_BOUND" } else { "PRECISE" }),
         "totalBytesBilled": charge.filter(|it| !it.dry_run).map_or(0, |it| it.bytes_billed).to_string(),
         "totalPartitionsProcessed": partitions.to_string(),
         "cacheHit": false,
-        "numDmlAffectedRows": changed.map(|rows| rows.to_string()),
+        "numDmlAffectedRows": changed.map(|counts| counts.iter().sum::<u64>().to_string()),
+        "dmlStats": counts,
     }))
 }
 
-fn changed_rows(statement: &Statement) -> Option<u64> {
+fn changed_rows(statement: &Statement) -> Option<[u64; 3]> {
     match statement.done.outcome.summary {
-        Summary::Changed { inserted, updated, deleted } => Some(inserted + updated + deleted),
+        Summary::Changed { inserted, updated, deleted } => Some([inserted, updated, deleted]),
         _ => None,
     }
 }
@@ -132,8 +145,7 @@ fn changed_rows(statement: &Statement) -> Option<u64> {
 /// The response that holds the first rows of the query that has just run.
 pub fn results(statement: &Statement, kind: &str, job_reference: &Json, most: usize) -> Json {
     let (outcome, result, statistics) = (&statement.done.outcome, &statement.done.result, statistics(statement));
-    let field =
-        |(column, data_type): (&partlab_report::ColumnInfo, &_)| Field::new(&column.name, Clone::clone(data_type));
+    let field = |(column, data_type): (&ColumnInfo, &DataType)| Field::new(&column.name, data_type.clone());
     let fields: Vec<_> = outcome.columns.iter().zip(&result.types).map(field).collect();
     let row = |row| {
         rows::to_json(&(0..fields.len()).map(|column| result.value(column, row)).collect::<Vec<Value>>(), &fields)

@@ -1,4 +1,5 @@
-//! JSON as people print it. Google's parser takes bare keys, single quotes and trailing commas, and articles add comments.
+//! JSON as people print it. Google's parser takes bare keys, single quotes and trailing commas, and articles add
+//! comments and `...`.
 
 use partlab_report::{Error, ErrorKind, Range, Result};
 use serde_json::Value as Json;
@@ -12,7 +13,8 @@ fn parts(text: &str) -> impl Iterator<Item = (Lexeme, Range)> {
     std::iter::from_fn(move || {
         let rest = &text[at..];
         let comment = rest.starts_with("//").then(|| (Lexeme::Comment, rest.find('\n').unwrap_or(rest.len())));
-        let (lexeme, length) = comment.or_else(|| lex(rest, Engine::BigQuery))?;
+        let ellipsis = ["...", "…"].iter().find(|it| rest.starts_with(*it)).map(|it| (Lexeme::Comment, it.len()));
+        let (lexeme, length) = comment.or(ellipsis).or_else(|| lex(rest, Engine::BigQuery))?;
         at += length;
         Some((lexeme, Range::new(at - length, at)))
     })
@@ -72,7 +74,7 @@ fn strict(text: &str) -> String {
                 json.extend(["\"", &inside.replace("\\\"", "\"").replace('"', "\\\"").replace("\\'", "'"), "\""])
             }
             None if lexeme == Lexeme::Word && next == ":" => json.extend(["\"", part, "\""]),
-            None if part == "," && ["}", "]"].contains(&next) => {}
+            None if part == "," && (["}", "]", ","].contains(&next) || json.trim_end().ends_with(['{', '['])) => {}
             None => json += part,
         }
         json += &blank;

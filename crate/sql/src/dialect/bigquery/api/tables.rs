@@ -1,12 +1,13 @@
 //! `tables.insert`, `get`, `list`, `patch` and `update`, and the table resource.
 
 use partlab_report::{Error, Result, Summary};
-use partlab_warehouse::table_format::bigquery::{Definition, Partitioning, Unit, dataset, project_of};
+use partlab_warehouse::table_format::bigquery::{Definition, Partitioning, Unit, project_of};
 use partlab_warehouse::{Relation, SchemaName, TableName};
 use serde_json::{Value as Json, json};
 
 use super::super::bq::spell;
 use super::super::create_view;
+use super::super::names::dataset_in;
 use super::object::{Object, required, without_nulls};
 use super::reply::{millis, page};
 use super::{query, schema};
@@ -38,7 +39,7 @@ const LISTED: [&str; 12] = [
 /// A `TableReference`. `project` is the URL's.
 pub fn address(reference: Object, project: &str) -> Result<Address> {
     let part = |name| required(reference.text(name)?, name);
-    Ok(Address::new(&dataset(reference.text("projectId")?.unwrap_or(project), part("datasetId")?), part("tableId")?))
+    Ok(Address::new(&dataset_in(reference.text("projectId")?.unwrap_or(project), part("datasetId")?), part("tableId")?))
 }
 
 pub fn reference(address: &Address) -> Json {
@@ -50,7 +51,9 @@ pub fn reference(address: &Address) -> Json {
 pub fn insert(statement: &mut Statement, dataset: &SchemaName, body: Object) -> Result<Json> {
     let reference = required(body.object("tableReference")?, "tableReference")?;
     let name = dataset.table(required(reference.text("tableId")?, "tableId")?);
-    if reference.text("datasetId")?.is_some_and(|id| id != dataset.schema) {
+    let in_other_project =
+        reference.text("projectId")?.zip(project_of(dataset)).is_some_and(|(given, own)| given != own);
+    if in_other_project || reference.text("datasetId")?.is_some_and(|id| id != dataset.schema) {
         return Err(Error::not_simulated("a tableReference in another dataset than the URL's"));
     }
     if let Some(view) = body.object("view")? {
@@ -97,7 +100,9 @@ fn apply(body: Object, definition: &mut Definition) -> Result<()> {
             *text = body.text(name)?.map(String::from);
         }
     }
-    if let Some(labels) = body.object("labels")? {
+    if body.mention("labels").is_some_and(Json::is_null) {
+        definition.labels.clear();
+    } else if let Some(labels) = body.object("labels")? {
         for (key, _) in labels.members() {
             match labels.text(key)? {
                 Some(value) => definition.labels.insert(key.clone(), value.into()),
@@ -121,7 +126,11 @@ pub fn apply_layout(body: Object, definition: &mut Definition) -> Result<()> {
             let (start, end, step) = (number("start")?, number("end")?, number("interval")?);
             definition.partitioning = Some(Partitioning::Range { column, start, end, step });
         }
-        _ => {}
+        _ => {
+            let is_by_range = matches!(definition.partitioning, Some(Partitioning::Range { .. }));
+            let own_field = if is_by_range { "rangePartitioning" } else { "timePartitioning" };
+            definition.partitioning.take_if(|_| body.mention(own_field).is_some());
+        }
     }
     if body.mention("clustering").is_some() {
         let fields = body.object("clustering")?.map(|it| it.only(&["fields"])?.texts("fields")).transpose()?;

@@ -10,6 +10,7 @@ pub struct Flags<'a> {
     /// By their long names.
     given: Vec<(&'static str, &'a str)>,
     pub arguments: Vec<&'a str>,
+    pub argument_ranges: Vec<Range>,
 }
 
 /// A list of flags has spaces between them. `table/t` has a short name, and `schema=` takes a value.
@@ -38,11 +39,11 @@ impl<'a> Flags<'a> {
         &mut self,
         words: &mut impl Iterator<Item = &'a Word>,
         lists: &[&'static str],
-    ) -> Result<Option<&'a str>> {
+    ) -> Result<Option<&'a Word>> {
         let known = known(lists);
         while let Some(word) = words.next() {
             let text = word.literal()?;
-            let Some(flag) = text.strip_prefix("--").or(text.strip_prefix('-')) else { return Ok(Some(text)) };
+            let Some(flag) = text.strip_prefix("--").or(text.strip_prefix('-')) else { return Ok(Some(word)) };
             let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
             let find = |name: &str| known.iter().find(|it| it.name == name || it.short == Some(name));
             let negated = name.strip_prefix("no").and_then(find).filter(|it| !it.takes_value && value.is_none());

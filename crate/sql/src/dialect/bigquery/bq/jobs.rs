@@ -5,7 +5,7 @@ use partlab_warehouse::table_format::bigquery::{Partitioning, Unit, project_of};
 use serde_json::{Value as Json, json};
 
 use super::super::api::object::{Object, camel_case, choose};
-use super::super::api::{jobs, schema, tables};
+use super::super::api::{complete, jobs, schema, tables};
 use super::{Command, define, spell};
 use crate::connector::bigquery::{self as operations, Address};
 use crate::statement::Statement;
@@ -51,7 +51,13 @@ pub fn load(statement: &mut Statement, command: &Command) -> Result<String> {
     job["sourceUris"] = arguments[1].split(',').collect();
     let schema = arguments.get(2).copied().or(command.flags.text("schema"));
     job["schema"] = schema.map(|written| define::schema(statement, written)).transpose()?.into();
-    submit(statement, command, json!({ "load": job })).map(|()| String::new())
+    match submit(statement, command, json!({ "load": job })) {
+        Err(error) if error.message.to_lowercase().starts_with("not found: uri") => {
+            let uris = command.flags.argument_ranges[1];
+            Err(error.at(uris).with_fix(complete::supply_files(statement, &command.project, job, uris)))
+        }
+        loaded => loaded.map(|()| String::new()),
+    }
 }
 
 pub fn query(statement: &mut Statement, command: &Command) -> Result<String> {

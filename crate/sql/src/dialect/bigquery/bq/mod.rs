@@ -9,10 +9,11 @@ mod show;
 use flags::Flags;
 use partlab_report::{Error, ErrorKind, Response, Result};
 use partlab_warehouse::SchemaName;
-use partlab_warehouse::table_format::bigquery::{dataset, project_of};
+use partlab_warehouse::table_format::bigquery::project_of;
 use shell::Word;
 
 use super::api::tables;
+use super::names::dataset_in;
 use crate::connector::bigquery::{Address, label};
 use crate::statement::Statement;
 
@@ -38,6 +39,8 @@ const COMMANDS: [(&str, &[&str], (usize, usize), Run); 10] = [
 struct Command<'a> {
     flags: Flags<'a>,
     project: String,
+    /// From `--dataset_id`, or else `SET @@dataset_id`.
+    default_dataset: Option<String>,
 }
 
 /// `words` are those after `bq`.
@@ -45,10 +48,12 @@ pub fn run(statement: &mut Statement, words: &[Word]) -> Result<()> {
     let (mut flags, words) = (Flags::default(), &mut words.iter());
     let name =
         flags.read_on(words, &[GLOBAL_FLAGS])?.ok_or_else(|| usage("bq needs a command, such as mk or query."))?;
+    let name = &name.text;
     let (_, own_flags, (least, most), run) =
         COMMANDS.into_iter().find(|it| it.0 == name).ok_or_else(|| Error::not_simulated(format_args!("bq {name}")))?;
     while let Some(argument) = flags.read_on(words, &[own_flags, &[GLOBAL_FLAGS]].concat())? {
-        flags.arguments.push(argument);
+        flags.arguments.push(&argument.text);
+        flags.argument_ranges.push(argument.range);
     }
     if flags.arguments.len() < least {
         return Err(usage(format!("Not enough positional args for bq {name}")));
@@ -57,7 +62,10 @@ pub fn run(statement: &mut Statement, words: &[Word]) -> Result<()> {
     }
     let project =
         flags.text("project_id").or(statement.schema.as_ref().and_then(project_of)).unwrap_or_default().into();
-    let body = run(statement, &Command { flags, project }).map_err(|error| Error { response: None, ..error })?;
+    let of_session = statement.schema.as_ref().map(|it| it.schema.as_str()).filter(|id| !id.is_empty());
+    let default_dataset = flags.text("dataset_id").or(of_session).map(String::from);
+    let body = run(statement, &Command { flags, project, default_dataset })
+        .map_err(|error| Error { response: None, ..error })?;
     statement.done.outcome.response = (!body.is_empty()).then(|| Box::new(Response { status: 0, body }));
     Ok(())
 }
@@ -75,12 +83,12 @@ impl Command<'_> {
     /// `[project:]dataset`.
     fn dataset(&self, written: &str) -> SchemaName {
         let (project, id) = written.rsplit_once([':', '.']).unwrap_or((&self.project, written));
-        dataset(project, id)
+        dataset_in(project, id)
     }
 
     /// `[[project:]dataset.]table[$partition]`.
     fn table(&self, written: &str) -> Result<Address> {
-        let in_default = self.flags.text("dataset_id").filter(|_| !written.contains(':')).map(|it| (it, written));
+        let in_default = self.default_dataset.as_deref().filter(|_| !written.contains(':')).map(|it| (it, written));
         match written.rsplit_once('.').or(in_default) {
             Some((_, table)) if table.contains('@') => Err(Error::not_simulated("snapshot decorators")),
             Some((dataset, table)) => Ok(Address::new(&self.dataset(dataset), table)),
@@ -91,10 +99,10 @@ impl Command<'_> {
     /// What the first argument names.
     fn named(&self) -> Result<Named> {
         let written = self.flags.arguments[0];
-        match self.table(written) {
-            Ok(_) if self.flags.is_on("dataset") => Ok(Named::Dataset(self.dataset(written))),
-            Err(_) if !self.flags.is_on("table") && !written.contains('.') => Ok(Named::Dataset(self.dataset(written))),
-            table => table.map(Named::Table),
+        let in_flags_dataset = self.flags.text("dataset_id").is_some() && !written.contains(':');
+        match !self.flags.is_on("dataset") && (self.flags.is_on("table") || written.contains('.') || in_flags_dataset) {
+            true => self.table(written).map(Named::Table),
+            false => Ok(Named::Dataset(self.dataset(written))),
         }
     }
 

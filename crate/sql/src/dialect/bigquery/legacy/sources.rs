@@ -5,8 +5,9 @@ use partlab_columns::time::{self, DAY};
 use partlab_expr::Batch;
 use partlab_report::{Error, Result};
 use partlab_warehouse::Relation;
-use partlab_warehouse::table_format::bigquery::{dataset, project_of};
+use partlab_warehouse::table_format::bigquery::project_of;
 
+use super::super::names::dataset_in;
 use super::{Parts, Rewrite, TRY_STANDARD};
 use crate::connector::bigquery::{self as operations, Address, label};
 use crate::statement::Statement;
@@ -91,7 +92,7 @@ impl Rewrite<'_> {
                 format!("Table name \"{written}\" missing dataset while no default dataset is set in the request.");
             return Err(Error::engine(message).at(range));
         }
-        Ok(Address::new(&dataset(project, id), table))
+        Ok(Address::new(&dataset_in(project, id), table))
     }
 
     fn shards(&mut self, statement: &mut Statement, at: usize) -> Result<Vec<Address>> {
@@ -171,6 +172,16 @@ fn columns(statement: &Statement, address: &Address) -> Result<Vec<String>> {
 
 /// Columns are matched by name, and are NULL where a table lacks them.
 fn union(statement: &Statement, tables: &[Address]) -> Result<String> {
+    if let [only @ Address { decorator: None, name }] = tables
+        && statement.warehouse().relation(name).is_none()
+    {
+        // GoogleSQL lists `__TABLES__`, and knows what to offer for a table that is missing.
+        return if name.table == "__TABLES_SUMMARY__" {
+            Err(Error::not_simulated(&name.table))
+        } else {
+            Ok(quoted(only))
+        };
+    }
     let each: Vec<_> = tables.iter().map(|table| columns(statement, table)).collect::<Result<_>>()?;
     match tables {
         [] => return Err(Error::engine("FROM clause with table wildcards matches no table")),
