@@ -1,6 +1,6 @@
 //! The fix that makes what a pasted statement takes for granted.
 
-use partlab::Engine::{self, Hive, Presto};
+use partlab::Engine::{self, BigQuery, Hive, Presto};
 use partlab::report::{FixAction, Outcome};
 
 use crate::script::*;
@@ -81,4 +81,38 @@ fn a_table_that_is_written_first_starts_empty() {
 fn a_catalog_is_made_for_the_format_that_the_statement_shows() {
     let script = "CREATE TABLE lake.s.t (a INT) WITH (partitioning = ARRAY['a']); INSERT INTO lake.s.t VALUES 1, 2";
     assert_eq!(fixed(Presto, script).writes[0].partitions_added, 2);
+}
+
+#[test]
+fn bigquerys_documented_filters_find_rows() {
+    let filters = [
+        "_PARTITIONTIME BETWEEN TIMESTAMP('2016-01-01') AND TIMESTAMP('2016-01-02')",
+        "_PARTITIONDATE = '2024-05-30'",
+        "DATE(eventTime) = '2021-01-01'",
+        "made >= TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 HOUR) AND made < CURRENT_TIMESTAMP()",
+    ];
+    for filter in filters {
+        let outcome = fixed(BigQuery, &format!("SELECT name FROM `my-project.Shop.Events` WHERE {filter}"));
+        assert!(outcome.row_count > 0 && outcome.scans[0].partitions_read < outcome.scans[0].partitions, "{filter}");
+    }
+}
+
+#[test]
+fn a_merge_gets_keys_that_do_not_repeat() {
+    let merge = "MERGE d.stock T USING d.arrivals S ON T.product = S.product WHEN MATCHED THEN UPDATE SET quantity = T.quantity + S.quantity";
+    assert_eq!(
+        columns(&fixed(BigQuery, &format!("{merge}; SELECT * FROM d.stock"))),
+        ["product STRING", "quantity INT64"]
+    );
+}
+
+#[test]
+fn a_query_inside_a_command_is_read_too() {
+    assert_eq!(
+        columns(&fixed(
+            BigQuery,
+            "bq query --use_legacy_sql=false 'SELECT DATE_TRUNC(made, MONTH) FROM d.t'; SELECT * FROM d.t"
+        )),
+        ["made TIMESTAMP"]
+    );
 }

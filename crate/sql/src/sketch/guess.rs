@@ -1,14 +1,19 @@
 //! A missing table's columns and types, from what the statements do with it.
 
 use partlab_columns::{DataType, Field};
+use partlab_expr::Expr;
 use partlab_warehouse::TableName;
-use sqlparser::tokenizer::TokenWithSpan;
+use partlab_warehouse::file_format::parse_date;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
-use super::outline::{ColumnUse, Outline, TableUse, closing, is_any, items, literal, text_of};
+use super::outline::{ColumnUse, Outline, TableUse, closing, enclosing, is_any, items, literal, text_of};
 use crate::statement::Statement;
 use crate::syntax::{Cursor, Tokens, find_outside_brackets, starts_with};
 
 const COMPARISONS: &str = "= == <> != < <= > >= BETWEEN IN";
+#[rustfmt::skip]
+const AFTER_VALUE: &[&str] = &[",", "AND", "OR", "THEN", "WHEN", "AS", "FROM", "WHERE", "JOIN", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION"];
+const MOST_EXAMPLES: usize = 4;
 const TAKE_NUMBERS: &str = "SUM AVG ROUND ABS FLOOR CEIL STDDEV VARIANCE";
 const TAKE_TIMES: &str =
     "YEAR MONTH DAY HOUR TO_DATE DATE DATE_TRUNC TIMESTAMP_TRUNC DATE_FORMAT DATE_ADD DATEDIFF EXTRACT";
@@ -18,6 +23,8 @@ pub struct Guess {
     pub field: Field,
     /// Literals that it is compared with, so that filters find rows.
     pub examples: Vec<String>,
+    /// It is joined on, and a MERGE fails if a key repeats.
+    pub is_unique: bool,
     is_partition_key: bool,
 }
 
@@ -69,6 +76,7 @@ impl Guesses {
             self.columns.push(Guess {
                 field: Field::new(name, DataType::Null),
                 examples: Vec::new(),
+                is_unique: false,
                 is_partition_key: false,
             });
             self.columns.len() - 1
@@ -120,11 +128,11 @@ impl Guesses {
             }
             let target = fed.iter().find(|(item, _)| *item == column.at);
             self.note(&column.name, target.map_or(DataType::Null, |(_, field)| field.data_type.clone()), None);
-            for value in compared_literals(all, column.at.end) {
-                let (data_type, example) = reading.example(value);
+            for (data_type, example) in reading.examples_for(column) {
                 self.note(&column.name, data_type, example);
             }
-            self.note(&column.name, reading.type_by_company(column), None);
+            let is_joined = reading.partners(column).next().is_some();
+            self.note(&column.name, reading.type_by_company(column), None).is_unique |= is_joined;
         }
     }
 
@@ -192,23 +200,51 @@ impl Reading<'_, '_> {
     }
 
     fn example(&mut self, literal: &[TokenWithSpan]) -> (DataType, Option<String>) {
-        let value = Cursor::new(self.tokens, literal.to_vec()).expression();
+        let mut cursor = Cursor::new(self.tokens, literal.to_vec());
+        let value = cursor.expression().and_then(|value| cursor.end().map(|()| value));
         match value.and_then(|value| self.statement.bind_constant(self.tokens, &value)) {
             Ok(value) => (widened(&value.data_type), Some(text_of(literal, self.tokens.text).into())),
             Err(_) => (DataType::Null, None),
         }
     }
 
+    /// The constants that it is compared with. Text that spells a day is a date, in an engine that compares the two.
+    fn examples_for(&mut self, column: &ColumnUse) -> Vec<(DataType, Option<String>)> {
+        let all = &self.tokens.tokens;
+        let is_cut_to_day = column.at.start > 1
+            && is_any(&all[column.at.start - 2].token, "DATE TO_DATE")
+            && starts_with(&all[column.at.end..], ")");
+        let env = &self.statement.env;
+        let takes_text = env.apply("=", vec![Expr::null(DataType::Date), env.semantics.string("2000-01-01")]).is_ok();
+        let example = |value: &[TokenWithSpan]| match value.last().map(|it| &it.token) {
+            Some(Token::SingleQuotedString(text))
+                if text.len() == 10 && parse_date(text).is_some() && (takes_text || is_cut_to_day) =>
+            {
+                match is_cut_to_day {
+                    true => Some((DataType::Timestamp, Some(format!("TIMESTAMP '{text} 12:00:00'")))),
+                    false => Some((DataType::Date, Some(format!("DATE '{text}'")))),
+                }
+            }
+            _ => (!is_cut_to_day).then(|| self.example(value)),
+        };
+        compared(all, column.at.end + usize::from(is_cut_to_day)).into_iter().filter_map(example).collect()
+    }
+
+    /// The columns that it is said to equal.
+    fn partners(&self, column: &ColumnUse) -> impl Iterator<Item = &ColumnUse> {
+        let is_joined = |a: &ColumnUse, b: &ColumnUse| {
+            a.at.end + 1 == b.at.start && starts_with(&self.tokens.tokens[a.at.end..], "=")
+        };
+        self.outline.columns.iter().filter(move |other| is_joined(column, other) || is_joined(other, column))
+    }
+
     /// By the column that it equals, the function that takes it, or the operator beside it.
     fn type_by_company(&self, column: &ColumnUse) -> DataType {
         let all = &self.tokens.tokens;
         let sees = |at: usize, words: &str| all.get(at).is_some_and(|it| is_any(&it.token, words));
-        let is_joined = |a: &ColumnUse, b: &ColumnUse| a.at.end + 1 == b.at.start && sees(a.at.end, "=");
-        let mut partners =
-            self.outline.columns.iter().filter(|other| is_joined(column, other) || is_joined(other, column));
-        let open = (1..column.at.start).rev().take(5).find(|&at| sees(at, "(") && closing(all, at) >= column.at.end);
+        let open = enclosing(all, column.at.start);
         let is_taken_by = |functions| open.is_some_and(|open| sees(open - 1, functions));
-        match partners.find_map(|other| self.known(other)) {
+        match self.partners(column).find_map(|other| self.known(other)) {
             Some(field) => field.data_type,
             None if is_taken_by(TAKE_TIMES) => DataType::Timestamp,
             None if is_taken_by(TAKE_NUMBERS)
@@ -248,13 +284,17 @@ fn column_list(tokens: &Tokens, at: usize) -> (Vec<String>, usize) {
     }
 }
 
-/// Those of `= 1`, `IN (1, 2)` or `BETWEEN 1 AND 2` at `at`.
-fn compared_literals(all: &[TokenWithSpan], at: usize) -> Vec<&[TokenWithSpan]> {
+/// The other sides of `= 1`, `IN (1, 2)` or `BETWEEN 1 AND 2` at `at`.
+fn compared(all: &[TokenWithSpan], at: usize) -> Vec<&[TokenWithSpan]> {
     let at = at + usize::from(starts_with(&all[at..], "NOT"));
     if starts_with(&all[at..], "IN (") {
-        items(all, at + 2, &[]).into_iter().filter_map(|item| literal(&all[item])).collect()
+        items(all, at + 2, &[]).into_iter().take(MOST_EXAMPLES).map(|item| &all[item]).collect()
     } else {
-        Vec::from_iter(all.get(at).filter(|it| is_any(&it.token, COMPARISONS)).and_then(|_| literal(&all[at + 1..])))
+        Vec::from_iter(
+            all.get(at)
+                .filter(|it| is_any(&it.token, COMPARISONS))
+                .map(|_| &all[at + 1..][..find_outside_brackets(&all[at + 1..], AFTER_VALUE)]),
+        )
     }
 }
 
@@ -271,7 +311,9 @@ fn type_by_name(name: &str) -> DataType {
     match name.rsplit('_').next().unwrap_or(name) {
         "id" | "no" | "num" | "count" | "age" | "qty" | "quantity" | "year" | "month" | "day" | "hour" => DataType::Int,
         "price" | "amount" | "salary" | "total" | "score" => DataType::Double,
-        "ts" | "time" | "timestamp" | "at" => DataType::Timestamp,
+        "ts" | "at" => DataType::Timestamp,
+        word if word.ends_with("time") || word.ends_with("timestamp") => DataType::Timestamp,
+        "date" | "partitiondate" => DataType::Date,
         _ => DataType::String,
     }
 }

@@ -4,12 +4,13 @@ use partlab_warehouse::TableName;
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use crate::statement::Statement;
-use crate::syntax::{Cursor, Tokens, find_outside_brackets, is, range_of};
+use crate::syntax::{Cursor, Tokens, find_outside_brackets, is, range_of, starts_with};
 
-const BEFORE_TABLE: &str = "FROM JOIN INTO TABLE UPDATE USING MERGE DESCRIBE DESC FORMATTED PARTITIONS";
+const BEFORE_TABLE: &str = "FROM JOIN INSERT INTO TABLE UPDATE USING MERGE DESCRIBE DESC FORMATTED PARTITIONS";
 const BEFORE_VALUE: &str = "SELECT DISTINCT WHERE ON BY HAVING QUALIFY SET AND OR NOT CASE WHEN THEN ELSE BETWEEN LIKE";
-const NOT_A_NAME: &str = "ALL BUCKET CLUSTER CURRENT CURRENT_DATE CURRENT_TIMESTAMP DISTRIBUTE INTERVAL LIMIT MATCHED \
-    PARTITION QUALIFY ROLLUP SET SORT TABLESAMPLE UNBOUNDED WINDOW";
+const NOT_A_NAME: &str = "ALL BUCKET CLUSTER CURRENT CURRENT_DATE CURRENT_TIMESTAMP DELETE DISTRIBUTE INSERT INTERVAL \
+    LIMIT MATCHED OVERWRITE PARTITION QUALIFY ROLLUP SET SORT TABLESAMPLE UNBOUNDED UPDATE VALUES WINDOW";
+const DATE_PARTS: &str = "YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND";
 
 pub fn is_any(token: &Token, words: &str) -> bool {
     words.split_whitespace().any(|word| is(token, word))
@@ -83,16 +84,13 @@ impl Outline {
                         name_at(sample + usize::from(sees(sample, "AS"))).unwrap_or_else(|| name.table.to_lowercase()),
                     name,
                     end,
-                    is_inserted_into: sees(at.saturating_sub(2), "INSERT") || sees(at.saturating_sub(3), "INSERT"),
+                    is_inserted_into: (1..=3).any(|back| sees(at.saturating_sub(back), "INSERT")),
                 }));
             } else if !is_operator && !is_any(before, BEFORE_VALUE) && !is_extract
                 || sees(end, "AS") && sees(end + 1, "(")
             {
                 outline.aliases.extend((!sees(at.saturating_sub(2), "CAST")).then_some(name));
-            } else if !sees(end, "(")
-                && !sees(at.saturating_sub(2), "EXTRACT")
-                && literal(&all[end..]).is_none_or(|_| sees(end, "-"))
-            {
+            } else if !sees(end, "(") && !is_date_part(all, at) && literal(&all[end..]).is_none_or(|_| sees(end, "-")) {
                 let qualifier = (end > at + 1).then(|| name_at(end - 3)).flatten();
                 outline.columns.extend(name_at(end - 1).map(|name| ColumnUse { qualifier, name, at: at..end }));
             }
@@ -100,6 +98,20 @@ impl Outline {
         }
         outline
     }
+}
+
+/// In `EXTRACT(DAY FROM …)` or `DATE_TRUNC(…, DAY)`.
+fn is_date_part(all: &[TokenWithSpan], at: usize) -> bool {
+    let function = enclosing(all, at).map(|open| all[open - 1].token.to_string().to_uppercase()).unwrap_or_default();
+    let comes_last =
+        is(&all[at - 1].token, ",") && starts_with(&all[at + 1..], ")") && is_any(&all[at].token, DATE_PARTS);
+    function == "EXTRACT" && is(&all[at - 1].token, "(")
+        || comes_last && ["_TRUNC", "_DIFF"].iter().any(|end| function.ends_with(end))
+}
+
+/// The bracket around the token, if it opens not far before.
+pub fn enclosing(all: &[TokenWithSpan], at: usize) -> Option<usize> {
+    (1..at).rev().take(12).find(|&open| is(&all[open].token, "(") && closing(all, open) > at)
 }
 
 /// The bracket that closes the one at `open`.

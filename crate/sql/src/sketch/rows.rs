@@ -18,9 +18,14 @@ pub fn write(columns: &[Guess], semantics: &dyn Semantics) -> String {
     (0..ROWS).map(row).collect::<Vec<_>>().join(",\n")
 }
 
-fn cell(Guess { field, examples, .. }: &Guess, place: usize, row: usize, semantics: &dyn Semantics) -> String {
+fn cell(
+    Guess { field, examples, is_unique, .. }: &Guess,
+    place: usize,
+    row: usize,
+    semantics: &dyn Semantics,
+) -> String {
     let last_word = field.name.rsplit('_').next().unwrap_or_default();
-    let is_key = place == 0 && last_word == "id";
+    let is_key = *is_unique || place == 0 && last_word == "id";
     let nth = if is_key { row } else { row % DISTINCT_VALUES.max(examples.len() + 1) };
     if let Some(example) = examples.get(nth) {
         return example.clone();
@@ -35,7 +40,7 @@ fn cell(Guess { field, examples, .. }: &Guess, place: usize, row: usize, semanti
         DataType::Boolean => (nth % 2 == 0).to_string(),
         DataType::Int | DataType::BigInt => number.to_string(),
         DataType::Double => format!("{number}.5"),
-        DataType::String if ["dt", "ds", "date"].contains(&last_word) => format!("'{day}'"),
+        DataType::String if ["dt", "ds"].contains(&last_word) => format!("'{day}'"),
         DataType::String => format!("'{}_{letter}'", last_word.replace(|it: char| !it.is_alphanumeric(), "")),
         DataType::Date => format!("DATE '{day}'"),
         DataType::Timestamp => format!("TIMESTAMP '{day} 0{row}:00:00'"),
