@@ -136,6 +136,7 @@ fn one_click_completes_a_bare_body() {
         r#"{"configuration": {"load": {..., "sourceUris": [...], "schema": {...}, ...}}}"#,
         "bq mk d\nbq load --skip_leading_rows=1 'd.t$20160929' gs://mybucket/mydata.csv qtr:STRING,sales:FLOAT",
         "bq mk d\nbq load --time_partitioning_field ts d.t ./mydata.csv",
+        r#"{"load": {"timePartitioning": {"field": "day"}, "schema": [{"name": "day", "type": "DATE"}]}}"#,
         r#"{"copy": {"sourceTable": {"tableId": "a$20160929"}, "destinationTable": {"tableId": "b$20160930"}}}"#,
         "POST /bigquery/v2/projects/p/jobs\n{\"configuration\": {\"load\": {\"destinationTable\": {\"tableId\": \"t\"}}}}",
     ] {
@@ -187,6 +188,13 @@ fn one_click_makes_the_table_that_a_jobs_sql_lacks() {
         let fix = first_error(BigQuery, script).fixes.pop().unwrap();
         assert_eq!(last(BigQuery, &apply(script, &fix)).columns[0].name, "word");
     }
+}
+
+#[test]
+fn gathering_shards_is_one_write() {
+    let shards = "bq mk d\nbq cp samples.sales d.s_20240101\nbq cp samples.sales d.s_20240102\n";
+    let writes = last(BigQuery, &format!("{shards}bq partition d.s_ d.t")).writes;
+    assert_eq!(writes.iter().map(|it| it.partitions_added).collect::<Vec<_>>(), [2]);
 }
 
 #[test]

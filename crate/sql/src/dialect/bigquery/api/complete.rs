@@ -16,7 +16,7 @@ use crate::statement::Statement;
 
 pub fn bare_body(statement: &Statement) -> Error {
     let body = match relaxed::parse(statement.env.source, 0) {
-        Ok(body) => in_camel_case(body),
+        Ok(body) => tidied(body),
         Err(error) => return error,
     };
     let mut completion = Completion::new(statement, find_text(&body, "projectId"), find_text(&body, "datasetId"));
@@ -27,7 +27,7 @@ pub fn bare_body(statement: &Statement) -> Error {
 /// Adds the fix to a call that has its URL, and fails for want of something else.
 pub fn offer(statement: &Statement, request: &Request, error: Error) -> Error {
     let path: Vec<_> = request.path.iter().map(String::as_str).collect();
-    let body = in_camel_case(request.body.clone());
+    let body = tidied(request.body.clone());
     let (project, dataset) = match path[..] {
         [_, project, "jobs"] => (project, find_text(&body, "datasetId")),
         [_, project, "datasets", dataset, "tables"] => (project, Some(dataset)),
@@ -55,13 +55,16 @@ pub fn supply_files(statement: &Statement, project: &str, mut job: Json, uris: R
     Some(Fix { action: FixAction::CompleteCall, edits: vec![above, in_place] })
 }
 
-fn in_camel_case(json: Json) -> Json {
-    let member = |(key, value): (String, Json)| {
-        if key == "labels" { (key, value) } else { (camel_case(&key), in_camel_case(value)) }
+fn tidied(json: Json) -> Json {
+    let member = |(key, value): (String, Json)| match key.as_str() {
+        "labels" => (key, value),
+        // A schema is often printed as `bq` takes it.
+        "schema" if value.is_array() => (key, json!({ "fields": tidied(value) })),
+        _ => (camel_case(&key), tidied(value)),
     };
     match json {
         Json::Object(members) => members.into_iter().map(member).collect(),
-        Json::Array(items) => items.into_iter().map(in_camel_case).collect(),
+        Json::Array(items) => items.into_iter().map(tidied).collect(),
         other => other,
     }
 }

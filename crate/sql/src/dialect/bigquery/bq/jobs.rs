@@ -1,6 +1,6 @@
 //! `bq load`, `query`, `cp` and `partition`.
 
-use partlab_report::{Error, Result, Summary};
+use partlab_report::{Error, Result, Summary, Write};
 use partlab_warehouse::table_format::bigquery::{Partitioning, Unit, project_of};
 use serde_json::{Value as Json, json};
 
@@ -154,5 +154,20 @@ pub fn partition(statement: &mut Statement, command: &Command) -> Result<String>
             lines.push(format!("Successfully copied {} to {}", spell(&source), spell(&part)));
         }
     }
+    let writes = &mut statement.done.outcome.writes;
+    *writes = std::mem::take(writes).into_iter().reduce(together).into_iter().collect();
     Ok(lines.join("\n"))
+}
+
+/// Two writes to different partitions of one table.
+fn together(a: Write, b: Write) -> Write {
+    Write {
+        rows: a.rows + b.rows,
+        files_added: a.files_added + b.files_added,
+        files_removed: a.files_removed + b.files_removed,
+        partitions_written: a.partitions_written + b.partitions_written,
+        partitions_added: a.partitions_added + b.partitions_added,
+        partitions_removed: a.partitions_removed + b.partitions_removed,
+        ..a
+    }
 }
