@@ -22,8 +22,11 @@ const GLOBAL_FLAGS: &str = "project_id= dataset_id= location= format= job_id= qu
 /// Returns what the command prints beside any rows.
 type Run = fn(&mut Statement, &Command) -> Result<String>;
 
-/// Each with its flags, and the least and the most arguments that it takes.
-const COMMANDS: [(&str, &[&str], (usize, usize), Run); 10] = [
+/// The least and the most arguments.
+type Arity = (usize, usize);
+
+/// Each with its flags.
+const COMMANDS: [(&str, &[&str], Arity, Run); 10] = [
     ("mk", &[define::MAKE_FLAGS, define::TABLE_FLAGS, define::LAYOUT_FLAGS], (1, 2), define::make),
     ("update", &[define::UPDATE_FLAGS, define::TABLE_FLAGS, define::LAYOUT_FLAGS], (1, 2), define::update),
     ("rm", &["table/t dataset/d force/f recursive/r"], (1, 1), define::remove),

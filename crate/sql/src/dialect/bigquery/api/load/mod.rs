@@ -144,21 +144,24 @@ fn read(files: &[File], schema: &[ColumnSpec], csv: Option<&CsvOptions>, job: Ob
     let (most_bad, ignores_unknown) = (job.count("maxBadRecords")?.unwrap_or(0), job.flag("ignoreUnknownValues")?);
     let (mut good, mut bad) = (Rows::new(schema), 0);
     for file in files {
-        let mut take = |offset: usize, row: Result<Vec<Value>>| match row {
-            Ok(row) => Ok(good.push(&row)),
-            Err(error) if !rows::is_bad_row(&error) => Err(error),
-            Err(_) if bad < most_bad => Ok(bad += 1),
-            Err(error) => {
-                let (format, errors) = (if csv.is_some() { "CSV" } else { "JSON" }, bad + 1);
-                let line = 1 + file.text()[..offset].matches('\n').count();
-                Err(Error::engine(format!(
-                    "Error while reading data, error message: {format} processing encountered too many errors, giving up. \
+        let mut take = |offset: usize, row: Result<Vec<Value>>| {
+            match row {
+                Ok(row) => good.push(&row),
+                Err(error) if !rows::is_bad_row(&error) => return Err(error),
+                Err(_) if bad < most_bad => bad += 1,
+                Err(error) => {
+                    let (format, errors) = (if csv.is_some() { "CSV" } else { "JSON" }, bad + 1);
+                    let line = 1 + file.text()[..offset].matches('\n').count();
+                    return Err(Error::engine(format!(
+                        "Error while reading data, error message: {format} processing encountered too many errors, giving up. \
                      Rows: {}; errors: {errors}; max bad: {most_bad}; error percent: 0\n\
                      {error}; line_number: {line} byte_offset_to_start_of_line: {offset} File: {}",
-                    good.count + errors,
-                    file.uri,
-                )))
+                        good.count + errors,
+                        file.uri,
+                    )));
+                }
             }
+            Ok(())
         };
         let Some(options) = csv else {
             file.json_lines().try_for_each(|(offset, json)| {
