@@ -72,8 +72,11 @@ impl Statement<'_> {
     /// The nearest name in the same schema, or the same name in another.
     pub fn table_fix(&self, name: &TableName, written: &[Name]) -> Option<Fix> {
         let siblings =
-            self.warehouse().schemas.get(&name.schema).into_iter().flat_map(|schema| schema.relations.keys());
-        self.nearest_table(written, siblings.map(String::as_str)).or_else(|| {
+            || self.warehouse().schemas.get(&name.schema).into_iter().flat_map(|schema| schema.relations.keys());
+        let in_other_case =
+            siblings().find(|it| **it != name.table && it.eq_ignore_ascii_case(&name.table)).zip(written.last());
+        let in_other_case = in_other_case.map(|(own, part)| Fix::replace(part.range, &name.table, own));
+        in_other_case.or_else(|| self.nearest_table(written, siblings().map(String::as_str))).or_else(|| {
             let (mut relations, whole) = (self.warehouse().relations().map(|(other, _)| other), whole_range(written));
             let elsewhere =
                 relations.find(|other| other.table == name.table && self.dialect.sees_schema(&other.schema))?;

@@ -168,7 +168,11 @@ impl<'a> Binder<'a, '_> {
     /// `old` with the field that the rest of `path` leads to replaced.
     fn with_field(&self, old: Expr, path: &[Name], value: Expr, writable: &Writable) -> Result<Expr> {
         let Some(next) = path.get(1) else {
-            return (writable.assign)(&self.statement.env, value, &Field::new(&path[0].text, old.data_type));
+            return (writable.assign)(
+                &self.statement.env,
+                value,
+                &Field::new(path[0].range.of(self.tokens.text), old.data_type),
+            );
         };
         let DataType::Struct(fields) = old.data_type.clone() else {
             return Err(self.fault_at(Fault::NotAStruct, span_of(next.range)));

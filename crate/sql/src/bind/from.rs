@@ -13,7 +13,7 @@ use crate::syntax::{Name, range_of, span_of};
 
 pub(super) type Source = (Plan, Scope);
 
-fn one_row() -> Source {
+pub(super) fn one_row() -> Source {
     (Plan::Values(Batch::new(1)), Scope::default())
 }
 
@@ -68,7 +68,16 @@ impl<'a> Binder<'a, '_> {
                     Some("'ON', 'USING'"),
                 ));
             }
-            source = if is_generated {
+            // An array that does not come from the row is a table like any other.
+            let is_array = is_generated && self.statement.dialect.is_googlesql() && *constraint != JoinConstraint::None;
+            let frames = self.frames.len();
+            let standalone = is_array.then(|| self.unnest(one_row(), &join.relation, false).ok()).flatten();
+            self.frames.truncate(frames);
+            source = if let Some(right) = standalone {
+                self.join(source, right, kind, constraint, &join.relation)?
+            } else if let (true, JoinKind::Left, JoinConstraint::On(on)) = (is_array, &kind, constraint) {
+                self.left_join_unnest(source, &join.relation, on)?
+            } else if is_generated {
                 self.join_generator(source, &join.relation, kind, constraint)?
             } else {
                 let right = self.table_factor(&join.relation)?;

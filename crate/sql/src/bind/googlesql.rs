@@ -6,11 +6,12 @@ use partlab_expr::{Expr, Generated, Generator};
 use partlab_report::{Error, Result};
 use sqlparser::ast::{self, CastKind, InTarget, TableFactor, UnaryOperator};
 
-use super::Binder;
-use super::from::Source;
+use super::from::{Source, one_row};
 use super::outputs::own_name;
 use super::scope::{Reach, Scope, ScopeColumn};
-use crate::plan::Plan;
+use super::subquery::outer_columns;
+use super::{Binder, Clause};
+use crate::plan::{ForEach, Plan};
 
 /// `a[OFFSET(i)]` and its kin: the operator's name, and `i`.
 pub(super) fn wrapped_subscript(index: &ast::Expr) -> Option<(String, &ast::Expr)> {
@@ -18,7 +19,7 @@ pub(super) fn wrapped_subscript(index: &ast::Expr) -> Option<(String, &ast::Expr
         return None;
     };
     let [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(inner))] = &list.args[..] else { return None };
-    let name = name.to_string().to_lowercase();
+    let name = name.0[0].as_ident()?.value.to_lowercase();
     ["offset", "ordinal", "safe_offset", "safe_ordinal"].contains(&&*name).then(|| (format!("[{name}]"), inner))
 }
 
@@ -139,6 +140,31 @@ impl<'a> Binder<'a, '_> {
         };
         self.statement.dialect.is_googlesql()
             && before.into_iter().chain(self.frames.iter().map(|it| &it.scope)).any(has_column)
+    }
+
+    /// Picks each row's items that pass ON, then makes a row of each of them, or one of NULLs.
+    pub(super) fn left_join_unnest(
+        &mut self,
+        (plan, scope): Source,
+        factor: &'a TableFactor,
+        on: &'a ast::Expr,
+    ) -> Result<Source> {
+        let own = scope.columns.len();
+        let (items, scope) = self.unnest((one_row().0, scope), factor, false)?;
+        let (conditions, mut scope) = self.within(scope, |binder| binder.conditions(Clause::On, on))?;
+        let row =
+            Expr::record(scope.columns[own..].iter().map(|it| (String::new(), self.statement.column(it.id))).collect());
+        let (value, output) = (
+            self.statement.new_column(&row.data_type),
+            self.statement.new_column(&DataType::array(row.data_type.clone())),
+        );
+        let query = items.filter(conditions).extend(vec![(value, row)]);
+        let outer = outer_columns(&query).into_iter().map(|id| (id, self.statement.column(id))).collect();
+        let plan = Plan::ForEach { input: plan.into(), each: ForEach { query, value, outer, output }.into() };
+        let columns = (0..scope.columns.len() - own).map(|index| (String::new(), Generated::Field(index))).collect();
+        let bound = self.generate(plan, Generator { list: self.statement.column(output), columns }, true)?;
+        scope.columns[own..].iter_mut().zip(bound.outputs).for_each(|(column, output)| column.id = output.id);
+        Ok((bound.plan, scope))
     }
 
     /// The item goes by the alias, and the fields of a struct item by their own names.

@@ -18,8 +18,12 @@ const MOST_SETS: usize = 4_096;
 /// Each set has the places of its keys among the frame's.
 type Sets = Vec<Vec<usize>>;
 
-/// The output that a bare name is the alias of.
-fn aliased<'a>(written: &ast::Expr, select: &'a ast::Select) -> Option<&'a ast::Expr> {
+/// The output that a bare name is the alias of, or that a number is the place of if no `*` comes before it.
+fn named_output<'a>(written: &ast::Expr, select: &'a ast::Select) -> Option<&'a ast::Expr> {
+    if let ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) = written {
+        let place = digits.parse::<usize>().ok()?.checked_sub(1)?;
+        return select.projection.iter().map_while(with_aliases).nth(place).map(|(expr, _)| expr);
+    }
     let ast::Expr::Identifier(name) = written else { return None };
     select.projection.iter().find_map(|item| {
         let (expr, aliases) = with_aliases(item)?;
@@ -90,10 +94,13 @@ impl<'a> Binder<'a, '_> {
 
     fn key(&mut self, written: &'a ast::Expr, select: &'a ast::Select) -> Result<usize> {
         self.frame().clause = Clause::GroupBy;
-        let key = if self.rules.groups_by_position && matches!(written, ast::Expr::Value(_)) {
+        let key = if let Some(output) = named_output(written, select).filter(|_| self.statement.dialect.is_googlesql())
+        {
+            let key = self.expression(output)?;
+            self.frame().grouped_outputs.push((output, key.clone()));
+            key
+        } else if self.rules.groups_by_position && matches!(written, ast::Expr::Value(_)) {
             self.key_by_position(written, select)?
-        } else if let Some(aliased) = aliased(written, select).filter(|_| self.statement.dialect.is_googlesql()) {
-            self.expression(aliased)?
         } else {
             self.expression(written)?
         };
@@ -111,9 +118,18 @@ impl<'a> Binder<'a, '_> {
         keys.retain(|key| {
             !key.columns().is_empty() && key.uses_only(|id| scope.columns.iter().any(|column| column.id == id))
         });
+        for (output, _) in
+            select.projection.iter().filter_map(with_aliases).filter(|(it, _)| matches!(it, ast::Expr::Subquery(_)))
+        {
+            let key = self.expression(output)?;
+            self.frame().grouped_outputs.push((output, key.clone()));
+            keys.push(key);
+        }
+        let attachments = self.take_attachments();
+        self.frame().early_attachments.extend(attachments);
         let set = (0..keys.len()).collect();
         self.frame().group_keys = keys;
-        Ok(Some(vec![set]))
+        Ok((!self.frame().group_keys.is_empty()).then(|| vec![set]))
     }
 
     /// Binds the SELECT list aside, only to look outputs up.

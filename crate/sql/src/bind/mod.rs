@@ -21,7 +21,7 @@ mod table;
 use std::collections::BTreeMap;
 
 use partlab_columns::SortOrder;
-use partlab_expr::{ColumnId, Expr};
+use partlab_expr::{Batch, ColumnId, Expr};
 use partlab_report::{Error, Range, Result};
 use partlab_warehouse::SchemaName;
 use scope::Scope;
@@ -90,6 +90,8 @@ struct Frame<'a> {
     aliases: Vec<(String, Expr)>,
     windows: BTreeMap<String, &'a ast::WindowSpec>,
     group_keys: Vec<Expr>,
+    /// The outputs that GROUP BY has bound already. A subquery that is bound twice would be two columns.
+    grouped_outputs: Vec<(&'a ast::Expr, Expr)>,
     /// Says which keys a row of grouping sets leaves out.
     grouping_id: Option<ColumnId>,
     aggregates: Vec<(ColumnId, AggregateCall)>,
@@ -113,6 +115,18 @@ impl Statement<'_> {
     pub fn bind(&mut self, tokens: &Tokens, part: Vec<TokenWithSpan>) -> Result<Bound> {
         let query = tokens.query(part)?;
         Binder::new(self, tokens).query(&query, true)
+    }
+
+    /// Expressions over no table. The plan has one row, and is absent unless they have subqueries.
+    pub fn bind_row<'e>(
+        &mut self,
+        tokens: &Tokens,
+        values: impl Iterator<Item = &'e ast::Expr>,
+    ) -> Result<(Option<Plan>, Vec<Expr>)> {
+        let (values, mut binder) = (values.collect::<Vec<_>>(), Binder::new(self, tokens));
+        let ((values, subqueries), _) =
+            binder.within(Scope::default(), |it| Ok((it.expressions(values)?, it.take_attachments())))?;
+        Ok(((!subqueries.is_empty()).then(|| binder.attach(Plan::Values(Batch::new(1)), subqueries)), values))
     }
 
     /// An expression over no table.

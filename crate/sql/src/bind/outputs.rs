@@ -86,7 +86,9 @@ impl<'a> Binder<'a, '_> {
     }
 
     fn item(&mut self, written: &'a ast::Expr, alias: Option<&ast::Ident>, position: usize) -> Result<Item> {
-        let (value, dialect) = (self.expression(written)?, self.statement.dialect);
+        let grouped = self.frame().grouped_outputs.iter().find(|(other, _)| std::ptr::eq(*other, written));
+        let value = grouped.map(|(_, key)| key.clone()).map_or_else(|| self.expression(written), Ok)?;
+        let dialect = self.statement.dialect;
         let table = match written {
             ast::Expr::CompoundIdentifier(parts)
                 if alias.is_none() && self.rules.qualifies_headings && value.as_column().is_some() =>

@@ -132,6 +132,16 @@ impl<'a> Binder<'a, '_> {
             _ => return Err(Error::not_simulated("this kind of query")),
         };
         steps.reverse();
+        let nests = steps.iter().any(|(.., right)| matches!(***right, SetExpr::SetOperation { .. }));
+        if self.statement.dialect.is_googlesql()
+            && (nests || steps.iter().any(|it| (it.0, it.1) != (steps[0].0, steps[0].1)))
+        {
+            let rule =
+                "Different set operations cannot be used in the same query without using parentheses for grouping";
+            return Err(
+                Error::engine(format!("Syntax error: {rule}")).at(self.range(start_of(steps[steps.len() - 1].2)))
+            );
+        }
         let is_union_all = |op: &SetOperator, quantifier: &SetQuantifier| {
             (op, quantifier) == (&SetOperator::Union, &SetQuantifier::All)
         };
@@ -182,8 +192,16 @@ impl<'a> Binder<'a, '_> {
             return Err(self.fault_at(Fault::UnionWidth { left: first.len(), right }, start_of(second)));
         }
         let common = |index: usize| {
-            let mut values = branches.iter().map(|branch| self.statement.column(branch.outputs[index].id));
-            values.try_fold(DataType::Null, |left, value| {
+            // In GoogleSQL a literal takes on the type of the other branches.
+            let value = |Bound { plan, outputs }: &Bound| {
+                let literal = self.statement.dialect.is_googlesql().then(|| plan.constant(outputs[index].id)).flatten();
+                literal.unwrap_or_else(|| self.statement.column(outputs[index].id))
+            };
+            let values: Vec<_> = branches.iter().map(value).collect();
+            if let Some(common) = self.statement.env.common_type(&values, Meeting::Union) {
+                return Ok(common);
+            }
+            values.into_iter().try_fold(DataType::Null, |left, value| {
                 self.statement.env.common_type([&Expr::null(left.clone()), &value], Meeting::Union).ok_or_else(|| {
                     self.fault_at(
                         Fault::UnionTypes {

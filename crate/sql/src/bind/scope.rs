@@ -57,7 +57,10 @@ impl Scope {
             }
             None => matches!(column.reach, Reach::Any | Reach::ByName | Reach::Unqualified),
         };
-        self.columns.iter().filter(|column| column.name == name && reaches(column)).map(|column| column.id).collect()
+        let found = || self.columns.iter().filter(|column| column.name == name && reaches(column));
+        // The alias of an UNNEST of structs hides a field of that name.
+        let item = found().find(|column| column.reach == Reach::ByName && column.table.is_none());
+        item.map_or_else(|| found().map(|column| column.id).collect(), |item| vec![item.id])
     }
 
     /// What `*` or `table.*` stands for.

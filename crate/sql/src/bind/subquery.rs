@@ -25,7 +25,7 @@ fn reads_tables(plan: &Plan) -> bool {
     plan.steps().iter().any(|step| matches!(step, Plan::Scan { .. }))
 }
 
-fn outer_columns(plan: &Plan) -> ColumnSet {
+pub(super) fn outer_columns(plan: &Plan) -> ColumnSet {
     &plan.steps().into_iter().flat_map(Plan::expressions).flat_map(Expr::columns).collect::<ColumnSet>()
         - &plan.columns()
 }

@@ -35,7 +35,7 @@ pub fn change(statement: &mut Statement, name: &TableName, mut bound: BoundChang
     }
     bill_rewritten(
         statement,
-        |folder| if dry_run { rewrites } else { removed.contains_key(&(folder, 0)) },
+        |folder| if dry_run || ids == [PartitionId::Whole] { rewrites } else { removed.contains_key(&(folder, 0)) },
         dry_run && rewrites,
     )?;
     removed.iter().for_each(|(&(folder, _), gone)| table.retain_rows(ids[folder], &!gone, now));

@@ -20,9 +20,12 @@ fn sees_through(call: &Expr) -> bool {
     let on_a_time = call.args().iter().all(|arg| arg.is_constant() || is_time(&arg.data_type));
     on_a_time
         && match call.kernel_name().unwrap_or_default() {
-            "date" | "date_add" | "date_sub" | "date_diff" | "date_trunc" | "datetime_diff" | "datetime_trunc" => true,
+            "date" | "date_add" | "date_sub" | "date_diff" | "date_trunc" | "datetime_diff" => true,
             "timestamp_add" | "timestamp_sub" | "timestamp_diff" | "timestamp_trunc" => true,
-            "cast" => is_time(&call.data_type),
+            "cast" => {
+                call.data_type == DataType::Date
+                    || (&call.args()[0].data_type, &call.data_type) == (&DataType::Date, &DataType::DateTime)
+            }
             "extract" => first_is(&["DATE", "YEAR"]),
             "format_timestamp" => first_is(&["%F", "%Y-%m-%d", "%Y%m%d"]),
             _ => false,

@@ -21,9 +21,10 @@ use super::{Address, label, open};
 use crate::connector::{Connector, FolderChoice, SampleClause, Scan, Selection};
 use crate::dialect::Sources;
 use crate::plan::{Condition, Plan};
+use crate::sketch::MissingTable;
 use crate::statement::Statement;
 
-const TABLE_SUFFIX: &str = "_TABLE_SUFFIX";
+pub const TABLE_SUFFIX: &str = "_TABLE_SUFFIX";
 
 pub struct BigQueryRead {
     pub table: Arc<BigQueryTable>,
@@ -76,7 +77,14 @@ fn shards(name: &TableName, prefix: &str, statement: &Statement) -> Result<Vec<(
         }
     }
     let newest = found.iter().map(|(_, table)| table).max_by_key(|table| table.created);
-    let newest = &newest.ok_or_else(|| Error::engine(format!("{} does not match any table.", label(name))))?.definition;
+    let Some(newest) = newest.map(|it| &it.definition) else {
+        statement.done.missing.get_or_init(|| MissingTable {
+            name: name.clone(),
+            written: statement.dialect.table_name(name),
+            sql: statement.env.source.into(),
+        });
+        return Err(Error::engine(format!("{} does not match any table.", label(name))));
+    };
     let read = |(name, table): &(TableName, &Arc<BigQueryTable>)| {
         let mut table = BigQueryTable::clone(table);
         if table.definition.partitioning != newest.partitioning {

@@ -29,6 +29,9 @@ impl References {
     fn add(&mut self, value: &Expr, path: &[usize]) {
         let field = value.kernel_name().and_then(|name| name.strip_prefix("field ")?.parse().ok());
         match (value.as_column(), field) {
+            _ if value.kernel_name() == Some("struct") && !path.is_empty() => {
+                self.add(&value.args()[path[0]], &path[1..])
+            }
             (Some(id), _) => _ = self.0.entry(id).or_default().insert(path.into()),
             (_, Some(field)) => self.add(&value.args()[0], &[&[field], path].concat()),
             _ => value.args().iter().for_each(|arg| self.add(arg, &[])),

@@ -15,6 +15,7 @@ use partlab_warehouse::{Distributor, Relation, TableName};
 
 use super::catalog::{already_exists, open_to_write};
 use super::schema::{Allowed, check_same_partitioning, conform_piece, merged, reshape_by_name};
+use super::storable::storable;
 use super::{Address, check_definition, new_table, prepare, result_schema};
 use crate::bind::Bound;
 use crate::connector::Routing;
@@ -106,26 +107,6 @@ fn on_boundary(time: Expr, partitioning: Partitioning) -> Expr {
         Err(Error::engine(format!("Invalid value for _PARTITIONTIME: {wrong}. It must be the start of a partition.")))
     };
     Kernel::new("partition time", check).of(vec![time], DataType::Timestamp)
-}
-
-/// A NULL array is stored as an empty one, and an array may not hold NULL.
-fn storable(column: Column, ColumnSpec { field, required, .. }: &ColumnSpec) -> Result<Column> {
-    match column {
-        Column::List(list)
-            if list
-                .items
-                .slice(list.offsets[0] as usize..list.offsets[list.offsets.len() - 1] as usize)
-                .nulls()
-                .is_some() =>
-        {
-            Err(Error::engine(format!("Array cannot have a null element; error in writing field {}", field.name)))
-        }
-        Column::List(list) => Ok(Column::List(partlab_columns::ListColumn { nulls: None, ..list })),
-        _ if *required && column.nulls().is_some() => {
-            Err(Error::engine(format!("Required field {} cannot be null", field.name)))
-        }
-        _ => Ok(column),
-    }
 }
 
 pub(super) fn check_job_size(partitions: usize) -> Result<()> {
@@ -338,6 +319,10 @@ impl Destination {
     fn write(&self, statement: &mut Statement, schema: &[ColumnSpec], mut rows: NewRows) -> Result<()> {
         let (table, partition) = self.open(statement, schema)?;
         let mut definition = Definition { columns: schema.to_vec(), ..table.definition.clone() };
+        for column in &mut definition.columns {
+            let own = table.definition.place_of(&column.field.name).map(|place| &table.definition.columns[place]);
+            column.parameters = own.map(|it| it.parameters.clone()).unwrap_or_default();
+        }
         if let Some(key) = table
             .definition
             .key_place()

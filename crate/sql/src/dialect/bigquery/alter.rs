@@ -156,6 +156,7 @@ fn widen(statement: &Statement, table: &mut BigQueryTable, place: usize, to: Dat
             "ALTER TABLE ALTER COLUMN SET DATA TYPE requires that the existing column type ({from}) is assignable to the new type ({to})"
         )));
     }
+    columns[place].parameters.clear();
     let new = env.cast(old, &to)?;
     reshape(table, columns, |piece: &Piece, fields: &[Field]| {
         let mut values = piece.columns.clone();

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use partlab_columns::{DataType, Field};
 use partlab_report::{Error, Fix, ObjectKind, Result, Summary};
 use partlab_warehouse::table_format::Table;
-use partlab_warehouse::table_format::bigquery::{Definition, PARTITION_DATE, PARTITION_TIME, dataset};
+use partlab_warehouse::table_format::bigquery::{ColumnSpec, Definition, dataset};
 use partlab_warehouse::{Relation, Schema, TableName, View};
 
 use super::names::{Named, SESSION, as_written, path, resolve_dataset};
@@ -14,7 +13,6 @@ use super::{BigQuery, dml, options, types};
 use crate::bind::Bound;
 use crate::connector::bigquery::{self, DEFAULT_PROJECT, NewRows, label, result_schema, specification};
 use crate::plan::Plan;
-use crate::sketch::Sketch;
 use crate::statement::Statement;
 use crate::syntax::{Cursor, Name, Tokens, whole_range};
 
@@ -118,10 +116,7 @@ fn table(statement: &mut Statement, cursor: &mut Cursor, named: &Named) -> Resul
 }
 
 /// A column. Absent for a key, which BigQuery does not enforce, and after a comma at the end.
-fn element(
-    statement: &mut Statement,
-    cursor: &mut Cursor,
-) -> Result<Option<partlab_warehouse::table_format::bigquery::ColumnSpec>> {
+fn element(statement: &mut Statement, cursor: &mut Cursor) -> Result<Option<ColumnSpec>> {
     if cursor.eat("PRIMARY KEY") {
         cursor.bracketed(as_written)?;
         return cursor.expect("NOT ENFORCED").map(|()| None);
@@ -237,40 +232,4 @@ fn put_view(
     statement.warehouse_mut().put(name, Relation::View(Arc::new(view)));
     statement
         .conclude(Summary::Created { object: ObjectKind::View, name: statement.dialect.table_name(name) }, Some(name))
-}
-
-/// A table that a script only imagines. It is partitioned by ingestion time if the script names a pseudo-column, and
-/// else by its first time.
-pub fn from_sketch(sketch: &Sketch, rows: &str) -> String {
-    let is_pseudo =
-        |field: &Field| [PARTITION_TIME, PARTITION_DATE].iter().any(|it| it.eq_ignore_ascii_case(&field.name));
-    let name = format!("`{}`", sketch.written.replace('`', "").replace('*', "20240101"));
-    let quoted = |field: &Field| crate::dialect::Dialect::quote(&BigQuery, &field.name);
-    let own: Vec<_> = sketch.fields.iter().filter(|it| !is_pseudo(it) && it.name != "_table_suffix").cloned().collect();
-    let pseudo = sketch.fields.iter().find(|it| is_pseudo(it));
-    let key = pseudo.map(|_| PARTITION_DATE.into()).or_else(|| {
-        own.iter().filter(|_| !sketch.written.contains('*')).find_map(|field| match field.data_type {
-            DataType::Date => Some(quoted(field)),
-            DataType::Timestamp | DataType::DateTime => Some(format!("DATE({})", quoted(field))),
-            _ => None,
-        })
-    });
-    let columns = if own.is_empty() { "id INT64".into() } else { sketch.columns(&BigQuery, &own) };
-    let create =
-        format!("CREATE TABLE {name} ({columns}){}", key.map(|key| format!(" PARTITION BY {key}")).unwrap_or_default());
-    if rows.is_empty() {
-        return create;
-    } else if own.len() == sketch.fields.len() {
-        return format!("{create};\nINSERT INTO {name} VALUES\n{rows}");
-    }
-    // The rows have values for pseudo-columns too, so a query picks from them.
-    let time = pseudo.map(|field| (PARTITION_TIME.to_owned(), format!("TIMESTAMP(DATE(r.{}))", field.name)));
-    let (names, values): (Vec<_>, Vec<_>) =
-        time.into_iter().chain(own.iter().map(|it| (quoted(it), format!("r.{}", quoted(it))))).unzip();
-    let (all, rows) = (sketch.columns(&BigQuery, &sketch.fields), rows.replace("  (", "  STRUCT("));
-    format!(
-        "{create};\nINSERT INTO {name} ({})\nSELECT {} FROM UNNEST(ARRAY<STRUCT<{all}>>[\n{rows}]) AS r",
-        names.join(", "),
-        values.join(", ")
-    )
 }

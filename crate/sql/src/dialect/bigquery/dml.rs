@@ -131,7 +131,8 @@ fn values(
     writable: &Writable,
     listed: Option<&[Name]>,
 ) -> Result<(Plan, Vec<usize>, Vec<Expr>)> {
-    let (mut cells, mut found) = (Vec::<Vec<_>>::new(), Vec::new());
+    // Rows of constants go into one batch. Each row with a subquery has a plan of its own.
+    let (mut cells, mut found, mut inputs) = (Vec::<Vec<_>>::new(), Vec::new(), Vec::new());
     let rows = cursor.separated(",", |cursor| {
         let start = cursor.range();
         let row = cursor.bracketed(|it| (!it.eat("DEFAULT")).then(|| it.expression()).transpose())?;
@@ -140,24 +141,33 @@ fn values(
                 .map_err(|error| error.at(start.union(cursor.last_range())))?;
             cells.resize(found.len(), Vec::new());
         }
-        for ((written, &place), cells) in row.iter().zip(&found).zip(&mut cells) {
-            let value = written
-                .as_ref()
-                .map_or(Ok(writable.defaults[place].clone()), |it| statement.bind_constant(cursor.tokens, it))?;
-            let value = assign(&statement.env, value, &writable.fields[place])?;
+        let (subqueries, given) = statement.bind_row(cursor.tokens, row.iter().flatten())?;
+        let mut given = given.into_iter();
+        let value = |(written, &place): (&Option<_>, &usize)| {
+            let value = written.as_ref().and_then(|_| given.next()).unwrap_or_else(|| writable.defaults[place].clone());
+            assign(&statement.env, value, &writable.fields[place])
+        };
+        let values = row.iter().zip(&found).map(value).collect::<Result<Vec<_>>>()?;
+        if let Some(plan) = subqueries {
+            inputs.push(statement.extend(plan, values));
+            return Ok(());
+        }
+        for (value, cells) in values.iter().zip(&mut cells) {
             cells.push(value.as_literal().cloned().map_or_else(|| Ok(value.evaluate(&Batch::new(1))?.value(0)), Ok)?);
         }
         Ok(())
     })?;
     cursor.end()?;
-    let (mut batch, mut given) = (Batch::new(rows.len()), Vec::new());
-    for (&place, cells) in found.iter().zip(cells) {
-        let (data_type, id) =
-            (&writable.fields[place].data_type, statement.new_column(&writable.fields[place].data_type));
-        batch.add(id, Column::from_values(data_type, cells));
-        given.push(statement.column(id));
-    }
-    Ok((Plan::Values(batch), found, given))
+    let types: Vec<_> = found.iter().map(|&place| &writable.fields[place].data_type).collect();
+    let [own, outputs]: [Vec<_>; 2] = [(); 2].map(|()| types.iter().map(|it| statement.new_column(it)).collect());
+    let columns = own
+        .iter()
+        .copied()
+        .zip(types.iter().zip(cells).map(|(data_type, cells)| Column::from_values(data_type, cells)))
+        .collect();
+    inputs.insert(0, (Plan::Values(Batch { columns, rows: rows.len() - inputs.len() }), own));
+    let given = outputs.iter().map(|&id| statement.column(id)).collect();
+    Ok((Plan::Union { inputs, outputs }, found, given))
 }
 
 pub fn update(statement: &mut Statement, cursor: &mut Cursor) -> Result<()> {

@@ -17,7 +17,7 @@ use crate::syntax::{Tokens, is, prefix, range_of, span_of, starts_with, supports
 pub const KEYWORDS: &[Keyword] = {
     use Keyword::*;
     &[
-        SELECT, FROM, WHERE, GROUP, BY, HAVING, QUALIFY, WINDOW, ORDER, LIMIT, OFFSET, AS, ALL, DISTINCT, WITH, RECURSIVE, SET, VALUE,
+        SELECT, FROM, WHERE, GROUP, BY, HAVING, QUALIFY, WINDOW, ORDER, LIMIT, OFFSET, AS, ALL, DISTINCT, WITH, RECURSIVE, SET, VALUE, VALUES,
         UNION, INTERSECT, EXCEPT, REPLACE, JOIN, INNER, LEFT, RIGHT, FULL, OUTER, CROSS, NATURAL, ON, USING, UNNEST,
         ASC, DESC, NULLS, FIRST, LAST, ROLLUP, CUBE, GROUPING, SETS, TABLESAMPLE, SYSTEM, BERNOULLI, PERCENT, REPEATABLE,
         OVER, PARTITION, ROWS, RANGE, GROUPS, UNBOUNDED, PRECEDING, FOLLOWING, CURRENT, ROW, IGNORE, RESPECT,
@@ -164,6 +164,12 @@ pub fn adjust(all: &mut Tokens) -> Result<()> {
             |words: &[&str]| adjusted.last().is_some_and(|last| words.iter().any(|word| is(&last.token, word)));
         index += 1;
         match &next.token {
+            Token::Word(word) if word.value.split('.').any(str::is_empty) => {
+                return Err(Error {
+                    kind: ErrorKind::Syntax,
+                    ..at(all.text, range, "Syntax error: Invalid empty identifier")
+                });
+            }
             Token::Word(word) if word.quote_style.is_some() && word.value.contains('.') => {
                 adjusted.extend(path_tokens(all.text, Range::new(range.start + 1, range.end - 1)));
             }
@@ -173,8 +179,26 @@ pub fn adjust(all: &mut Tokens) -> Result<()> {
                     adjusted.extend(path_tokens(all.text, path));
                     index = all.index_at(path.end);
                 } else {
+                    let is_offset = is(&next.token, "OFFSET");
+                    let has_offset = is_offset && follows(&["WITH"]);
+                    let is_clause =
+                        has_offset || adjusted.len() > 1 && is(&adjusted[adjusted.len() - 2].token, "LIMIT");
                     // After a dot any word is a name.
-                    adjusted.push(if follows(&["."]) { quoted_name(all.text, range) } else { next.clone() });
+                    adjusted.push(if follows(&["."]) || is_offset && !is_clause {
+                        quoted_name(all.text, range)
+                    } else {
+                        next.clone()
+                    });
+                    // The parser knows only the other clocks without their brackets.
+                    if is(&next.token, "CURRENT_DATETIME") && !starts_with(&rest[1..], "(") {
+                        adjusted.extend([Token::LParen, Token::RParen].map(|it| TokenWithSpan::new(it, next.span)));
+                    }
+                    // The parser would take the word after it for its alias.
+                    let ends_table =
+                        |it: &TokenWithSpan| !is(&it.token, "AS") && is_reserved(range_of(it.span).of(all.text));
+                    adjusted.extend(
+                        (has_offset && rest.get(1).is_some_and(ends_table)).then(|| quoted_name(all.text, range)),
+                    );
                 }
             }
             Token::Pipe => check_words(all.text, rest).map(|()| adjusted.push(next.clone()))?,

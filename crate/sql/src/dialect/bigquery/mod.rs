@@ -7,6 +7,7 @@ mod create;
 mod dml;
 mod export;
 mod grammar;
+mod imagined;
 mod legacy;
 mod listed;
 mod literals;
@@ -16,6 +17,8 @@ mod partition_by;
 mod settings;
 mod types;
 mod wording;
+
+use std::collections::BTreeMap;
 
 pub use api::Form;
 pub use create::create_view;
@@ -113,9 +116,22 @@ fn run_tokens(statement: &mut Statement, cursor: &mut Cursor, destination: Optio
     }
 }
 
-fn answer(statement: &mut Statement, Bound { plan, outputs }: Bound) -> Result<()> {
+/// A result is a table too: its names differ, and its arrays hold no NULL.
+fn answer(statement: &mut Statement, Bound { plan, mut outputs }: Bound) -> Result<()> {
     let wanted: Vec<_> = outputs.iter().map(|output| statement.column(output.id)).collect();
     let plan = bigquery::prepare(statement, plan, &wanted)?;
+    let (plan, ids) = statement.extend(
+        plan,
+        wanted.into_iter().zip(&outputs).map(|(value, it)| bigquery::as_stored(value, &it.label)).collect(),
+    );
+    let mut uses = BTreeMap::new();
+    for (output, id) in outputs.iter_mut().zip(ids) {
+        let earlier = *uses.entry(output.name.clone()).and_modify(|count| *count += 1).or_insert(0);
+        output.id = id;
+        if earlier > 0 {
+            output.label = format!("{}_{earlier}", output.label);
+        }
+    }
     statement.answer_prepared(Bound { plan, outputs })?;
     bigquery::suggest_narrower_filter(statement);
     Ok(())
@@ -223,7 +239,7 @@ impl Dialect for BigQuery {
     }
 
     fn create_table(&self, sketch: &Sketch, rows: &str) -> String {
-        create::from_sketch(sketch, rows)
+        imagined::create_table(sketch, rows)
     }
 
     fn output_name(&self, position: usize) -> String {

@@ -1,7 +1,7 @@
 //! Types as GoogleSQL's DDL and CAST write them.
 
 use partlab_columns::{DataType, Field};
-use partlab_expr::bigquery::{at, type_named};
+use partlab_expr::bigquery::{NUMERIC, at, type_named};
 use partlab_report::{Error, Fix, Result};
 use partlab_warehouse::table_format::bigquery::ColumnSpec;
 
@@ -23,36 +23,35 @@ const FOREIGN: [(&str, &str); 7] = [
 
 pub fn data_type(cursor: &mut Cursor) -> Result<DataType> {
     let (start, source) = (cursor.range(), cursor.tokens.text);
-    let data_type =
-        if cursor.eat("ARRAY <") {
-            match cursor.data_type()? {
-                DataType::Array(_) => return Err(at(source, start, "Arrays of arrays are not supported")),
-                item => DataType::array(item),
-            }
-        } else if cursor.eat("STRUCT <") {
-            DataType::Struct(cursor.separated(",", field)?.into())
-        } else {
-            let written = start.of(source);
-            let fix = FOREIGN
-                .iter()
-                .find(|(foreign, _)| foreign.eq_ignore_ascii_case(written))
-                .map(|(_, own)| Fix::replace(start, written, own));
-            let Some(named) = type_named(written).filter(|_| fix.is_none()) else {
-                cursor.name("type")?;
-                return Err(at(source, start, format_args!("Type not found: {written}")).with_fix(fix));
-            };
-            cursor.advance();
-            if cursor.sees("(") {
-                cursor.bracketed(Cursor::number::<u64>)?;
-                let whole = start.union(cursor.last_range());
-                return Err(Error::not_simulated("types with a length or a precision")
-                    .at(whole)
-                    .with_fix(Fix::replace(whole, whole.of(source), written)));
-            } else if cursor.sees("FORMAT") {
-                return Err(Error::not_simulated("CAST with a FORMAT").at(cursor.range()));
-            }
-            return named.map_err(|error| error.at(start));
+    let data_type = if cursor.eat("ARRAY <") {
+        match cursor.data_type()? {
+            DataType::Array(_) => return Err(at(source, start, "Arrays of arrays are not supported")),
+            item => DataType::array(item),
+        }
+    } else if cursor.eat("STRUCT <") {
+        DataType::Struct(cursor.separated(",", field)?.into())
+    } else {
+        let written = start.of(source);
+        let fix = FOREIGN
+            .iter()
+            .find(|(foreign, _)| foreign.eq_ignore_ascii_case(written))
+            .map(|(_, own)| Fix::replace(start, written, own));
+        let Some(named) = type_named(written).filter(|_| fix.is_none()) else {
+            cursor.name("type")?;
+            return Err(at(source, start, format_args!("Type not found: {written}")).with_fix(fix));
         };
+        cursor.advance();
+        if cursor.sees("(") {
+            cursor.bracketed(Cursor::number::<u64>)?;
+            let whole = start.union(cursor.last_range());
+            return Err(Error::not_simulated("a length or a precision anywhere but in a column's own type")
+                .at(whole)
+                .with_fix(Fix::replace(whole, whole.of(source), written)));
+        } else if cursor.sees("FORMAT") {
+            return Err(Error::not_simulated("CAST with a FORMAT").at(cursor.range()));
+        }
+        return named.map_err(|error| error.at(start));
+    };
     cursor.expect(">").map(|()| data_type)
 }
 
@@ -66,9 +65,35 @@ fn field(cursor: &mut Cursor) -> Result<Field> {
     Ok(field)
 }
 
+/// A column's own type may have a length, or a precision and a scale.
+fn column_type(cursor: &mut Cursor) -> Result<(DataType, Vec<u32>)> {
+    let (start, source) = (cursor.range(), cursor.tokens.text);
+    let Some(Ok(data_type)) = type_named(start.of(source)).filter(|_| cursor.sees_at(1, "(")) else {
+        return Ok((cursor.data_type()?, Vec::new()));
+    };
+    cursor.advance();
+    let parameters = cursor.bracketed(Cursor::number::<u32>)?;
+    let (whole_digits, most_scale) = if data_type == NUMERIC { (29, 9) } else { (38, 38) };
+    let fits = match (&data_type, &parameters[..]) {
+        (DataType::String | DataType::Binary, &[length]) => length > 0,
+        (DataType::Decimal(..), &[precision]) => (1..=whole_digits).contains(&precision),
+        (DataType::Decimal(..), &[precision, scale]) => {
+            scale <= most_scale && (scale.max(1)..=scale + whole_digits).contains(&precision)
+        }
+        _ => false,
+    };
+    let whole = start.union(cursor.last_range());
+    if fits {
+        Ok((data_type, parameters))
+    } else {
+        Err(at(source, whole, format_args!("Invalid type parameters: {}", whole.of(source))))
+    }
+}
+
 /// `name type [DEFAULT value] [NOT NULL] [OPTIONS (…)]`.
 pub fn column(statement: &mut Statement, cursor: &mut Cursor) -> Result<ColumnSpec> {
-    let mut column = ColumnSpec::new(Field::new(as_written(cursor)?, cursor.data_type()?));
+    let (name, (data_type, parameters)) = (as_written(cursor)?, column_type(cursor)?);
+    let mut column = ColumnSpec { parameters, ..ColumnSpec::new(Field::new(name, data_type)) };
     cursor.eat("PRIMARY KEY NOT ENFORCED");
     column.default = cursor.eat("DEFAULT").then(|| default(statement, cursor, &column.field)).transpose()?;
     column.required = cursor.eat("NOT NULL");

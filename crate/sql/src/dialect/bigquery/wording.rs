@@ -43,7 +43,7 @@ pub fn syntax_error(tokens: &Tokens, range: Range, wanted: Option<&str>) -> Erro
     });
     let shown = if range.is_empty() { tokens.range_at(index.saturating_sub(1)) } else { range };
     Error { kind: ErrorKind::Syntax, range: shown, ..at(tokens.text, range, format_args!("Syntax error: {problem}")) }
-        .with_fix(tokens.quoting_fix(index, names))
+        .with_fix(tokens.quoting_fix(index, names && !written.is_empty()))
 }
 
 pub fn clause_name(clause: Clause) -> &'static str {

@@ -35,6 +35,8 @@ pub struct ColumnSpec {
     /// Its name keeps its letter case, which never tells two columns apart.
     pub field: Field,
     pub required: bool,
+    /// Of `STRING(length)`, `BYTES(length)` or `NUMERIC(precision, scale)`.
+    pub parameters: Vec<u32>,
     pub description: Option<String>,
     /// An expression, as SQL.
     pub default: Option<String>,
@@ -57,7 +59,7 @@ pub struct Definition {
 
 impl ColumnSpec {
     pub fn new(field: Field) -> Self {
-        Self { field, required: false, description: None, default: None }
+        Self { field, required: false, parameters: Vec::new(), description: None, default: None }
     }
 }
 

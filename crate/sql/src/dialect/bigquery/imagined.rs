@@ -1,0 +1,88 @@
+//! The statements that make a table which a script only imagines.
+
+use partlab_columns::time::Civil;
+use partlab_columns::{DataType, Field};
+use partlab_warehouse::table_format::bigquery::{PARTITION_DATE, PARTITION_TIME};
+
+use super::BigQuery;
+use crate::connector::bigquery::TABLE_SUFFIX;
+use crate::dialect::Dialect;
+use crate::sketch::Sketch;
+use crate::syntax::{Tokens, find_outside_brackets};
+
+/// Each row's values as written. `rows` has one row of VALUES to a line.
+fn cells(rows: &str) -> Vec<Vec<String>> {
+    let of_row = |tokens: Tokens| {
+        let (mut cells, mut at) = (Vec::new(), 1);
+        while at + 1 < tokens.tokens.len() {
+            let end = at + find_outside_brackets(&tokens.tokens[at..], &[","]);
+            cells.push(tokens.text[tokens.range_at(at).start..tokens.range_at(end).start].to_owned());
+            at = end + 1;
+        }
+        cells
+    };
+    rows.lines().filter_map(|line| Tokens::new(&BigQuery, line.trim_end_matches(',')).ok()).map(of_row).collect()
+}
+
+fn quoted_text(cell: &str) -> Option<&str> {
+    cell.split(['\'', '"']).nth(1)
+}
+
+fn day_in(cell: &str) -> Option<&str> {
+    quoted_text(cell)?.get(..10).filter(|day| Civil::parse(day).and_then(|it| it.strict()).is_some())
+}
+
+/// It is partitioned by ingestion time if the script names that pseudo-column, and else by its first date or time. A
+/// wildcard gets one table.
+pub fn create_table(sketch: &Sketch, rows: &str) -> String {
+    let (rows, mut fields) = (cells(rows), sketch.fields.clone());
+    let place_of = |names: &[&str]| {
+        sketch.fields.iter().position(|field| names.iter().any(|it| it.eq_ignore_ascii_case(&field.name)))
+    };
+    let (time, suffix) = (place_of(&[PARTITION_TIME, PARTITION_DATE]), place_of(&[TABLE_SUFFIX]));
+    for (place, field) in fields.iter_mut().enumerate().filter(|(_, it)| it.data_type == DataType::String) {
+        if !rows.is_empty()
+            && rows.iter().all(|row| row.get(place).is_some_and(|it| it.len() == 12 && day_in(it).is_some()))
+        {
+            field.data_type = DataType::Date;
+        }
+    }
+    let is_pseudo = |field: &Field| ["_partition", "_table_"].iter().any(|prefix| field.name.starts_with(prefix));
+    let own: Vec<_> = (0..fields.len()).filter(|&place| !is_pseudo(&fields[place])).collect();
+    let suffix = suffix.and_then(|place| quoted_text(rows.first()?.get(place)?)).unwrap_or("20240101");
+    let name = format!("`{}`", sketch.written.replace('`', "").replace('*', suffix));
+    let key = time.map(|_| PARTITION_DATE.into()).or_else(|| {
+        own.iter().map(|&place| &fields[place]).filter(|_| !sketch.written.contains('*')).find_map(|field| match field
+            .data_type
+        {
+            DataType::Date => Some(BigQuery.quote(&field.name)),
+            DataType::Timestamp | DataType::DateTime => Some(format!("DATE({})", BigQuery.quote(&field.name))),
+            _ => None,
+        })
+    });
+    let mut stored: Vec<_> = own.iter().map(|&place| fields[place].clone()).collect();
+    stored.extend(own.is_empty().then(|| Field::new("id", DataType::BigInt)));
+    let partition_by = key.map(|key| format!(" PARTITION BY {key}")).unwrap_or_default();
+    let create = format!("CREATE TABLE {name} ({}){partition_by}", sketch.columns(&BigQuery, &stored));
+    let row = |(number, row): (usize, &Vec<String>)| {
+        let usual = format!("2024-01-0{}", number % 3 + 1);
+        let time =
+            time.map(|place| format!("TIMESTAMP '{}'", row.get(place).and_then(|it| day_in(it)).unwrap_or(&usual)));
+        let values = own
+            .iter()
+            .filter_map(|&place| row.get(place).cloned())
+            .chain(own.is_empty().then(|| (number + 1).to_string()));
+        format!("  ({})", time.into_iter().chain(values).collect::<Vec<_>>().join(", "))
+    };
+    let names: Vec<_> = time
+        .map(|_| PARTITION_TIME.into())
+        .into_iter()
+        .chain(stored.iter().map(|it| BigQuery.quote(&it.name)))
+        .collect();
+    let values: Vec<_> = rows.iter().enumerate().map(row).collect();
+    if values.is_empty() {
+        create
+    } else {
+        format!("{create};\nINSERT INTO {name} ({}) VALUES\n{}", names.join(", "), values.join(",\n"))
+    }
+}
