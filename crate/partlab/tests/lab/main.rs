@@ -1,7 +1,9 @@
 //! What the conformance cases cannot say: ranges, fixes, reruns and limits, through the Rust API.
 
 mod bigquery_api;
+mod bigquery_tables;
 mod errors;
+mod googlesql;
 mod joins;
 mod limits;
 mod missing;
