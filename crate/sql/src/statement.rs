@@ -32,9 +32,13 @@ pub struct Done {
 }
 
 pub fn run(engine: Engine, text: &str, before: &Arc<State>, inputs: &Inputs) -> Done {
-    let dialect = engine.dialect();
-    let expanded = dialect.expand(text, before.session(engine));
-    let mut statement = Statement::new(engine, &expanded.text, before, inputs);
+    // The clock is every engine's, and is set in GoogleSQL's syntax.
+    let sets_clock =
+        text.split_whitespace().nth(1).is_some_and(|name| name.to_lowercase().starts_with("@@partlab.now"));
+    let runner = if sets_clock { Engine::BigQuery } else { engine };
+    let dialect = runner.dialect();
+    let expanded = dialect.expand(text, before.session(runner));
+    let mut statement = Statement::new(runner, &expanded.text, before, inputs);
     let mut done = match dialect.run(&mut statement) {
         Ok(()) => statement.done,
         Err(error) => Done {

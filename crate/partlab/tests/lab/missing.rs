@@ -116,3 +116,41 @@ fn a_query_inside_a_command_is_read_too() {
         ["made TIMESTAMP"]
     );
 }
+
+#[test]
+fn statements_from_manuals_run_and_find_rows() {
+    let reads = [
+        (Presto, r#"SELECT "$path", * FROM hive_data.x.y WHERE "Year" = 2020 AND delay > 10.5"#),
+        (Presto, r#"SELECT operation FROM iceberg.default."nation$snapshots""#),
+        (Presto, "SELECT student, score FROM tests CROSS JOIN UNNEST(scores) AS t (score)"),
+        (Hive, "SELECT pageid, adid FROM page_ads LATERAL VIEW explode(adid_list) ads AS adid"),
+        (Hive, "SELECT * FROM a JOIN b USING (id)"),
+        (Hive, "ALTER TABLE employee ADD PARTITION (year = '2012'); SHOW PARTITIONS employee"),
+        (
+            Hive,
+            "CREATE TABLE z (id INT, name STRING) PARTITIONED BY (state STRING);
+                INSERT INTO z PARTITION (state = 'CA') SELECT * FROM src WHERE st = 'CA'; SELECT * FROM z",
+        ),
+    ];
+    for (engine, script) in reads {
+        assert!(fixed(engine, script).row_count > 0, "{script}");
+    }
+}
+
+#[test]
+fn a_source_has_the_columns_that_a_new_table_is_laid_out_by() {
+    let writes = [
+        (
+            Presto,
+            "CREATE TABLE hive_data.default.o WITH (format = 'ORC', partitioned_by = ARRAY['status'], bucketed_by = ARRAY['custkey'], bucket_count = 2) AS SELECT * FROM tpch.tiny.orders",
+        ),
+        (
+            Presto,
+            "CREATE TABLE iceberg_data.s.o WITH (partitioning = ARRAY['month(made)']) AS SELECT * FROM tpch.tiny.orders",
+        ),
+        (Hive, "INSERT INTO t PARTITION (y, m) SELECT id, year(made), month(made) FROM orders"),
+    ];
+    for (engine, script) in writes {
+        assert_eq!(fixed(engine, script).writes[0].partitions_added, 3, "{script}");
+    }
+}

@@ -40,3 +40,9 @@ fn each_statement_keeps_its_own_picture() {
     let files = |id| lab.layout(Some(id), "default.t", 0, 10).unwrap().table.file_count;
     assert_eq!([files(0), files(1), files(2)], [0, 4, 0]);
 }
+
+#[test]
+fn the_clock_moves_in_any_engine() {
+    let outcome = last(Hive, "SET @@partlab.now = TIMESTAMP '2030-02-03 04:05:06'; SELECT current_date");
+    assert_eq!(rows(&outcome), ["2030-02-03"]);
+}

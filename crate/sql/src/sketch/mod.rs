@@ -2,6 +2,7 @@
 
 mod guess;
 mod outline;
+mod reading;
 mod rows;
 
 use std::sync::Arc;

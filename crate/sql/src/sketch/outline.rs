@@ -8,7 +8,7 @@ use crate::syntax::{Cursor, Tokens, find_outside_brackets, is, range_of, starts_
 
 const BEFORE_TABLE: &str = "FROM JOIN INSERT INTO TABLE UPDATE USING MERGE DESCRIBE DESC FORMATTED PARTITIONS";
 const BEFORE_VALUE: &str = "SELECT DISTINCT WHERE ON BY HAVING QUALIFY SET AND OR NOT CASE WHEN THEN ELSE BETWEEN LIKE";
-const NOT_A_NAME: &str = "ALL BUCKET CLUSTER CURRENT CURRENT_DATE CURRENT_TIMESTAMP DELETE DISTRIBUTE INSERT INTERVAL \
+const NOT_A_NAME: &str = "ALL ARRAY BUCKET CLUSTER CURRENT CURRENT_DATE CURRENT_TIMESTAMP DELETE DISTRIBUTE INSERT INTERVAL \
     LIMIT MATCHED OVERWRITE PARTITION QUALIFY ROLLUP SET SORT TABLESAMPLE UNBOUNDED UPDATE VALUES WINDOW";
 const DATE_PARTS: &str = "YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND";
 
@@ -38,6 +38,8 @@ pub struct Outline {
     pub columns: Vec<ColumnUse>,
     /// The names that the statement itself gives, with AS or without.
     pub aliases: Vec<String>,
+    /// What Presto's `WITH (…)` lays a new table out by, such as `id` or `day(ts)`. Partition keys come last.
+    pub layout_keys: Vec<String>,
 }
 
 impl Outline {
@@ -63,7 +65,13 @@ impl Outline {
                 }
                 _ => {}
             }
-            let Some(name) = name_at(at) else {
+            if starts_with(&all[at..], "WITH (") {
+                let close = closing(all, at + 1);
+                outline.layout_keys = layout_keys(&all[at..close]);
+                at = close;
+                continue;
+            }
+            let Some(name) = name_at(at).filter(|name| !name.starts_with('$')) else {
                 at += 1;
                 continue;
             };
@@ -90,14 +98,31 @@ impl Outline {
                 || sees(end, "AS") && sees(end + 1, "(")
             {
                 outline.aliases.extend((!sees(at.saturating_sub(2), "CAST")).then_some(name));
+                // `AS t (a, b)` names columns too.
+                let columns = if is(before, "AS") && sees(end, "(") { items(all, end + 1, &[]) } else { Vec::new() };
+                outline.aliases.extend(columns.into_iter().filter_map(|item| name_at(item.start)));
             } else if !sees(end, "(") && !is_date_part(all, at) && literal(&all[end..]).is_none_or(|_| sees(end, "-")) {
                 let qualifier = (end > at + 1).then(|| name_at(end - 3)).flatten();
-                outline.columns.extend(name_at(end - 1).map(|name| ColumnUse { qualifier, name, at: at..end }));
+                // After a dot, even a reserved word is a name.
+                if let Token::Word(word) = &all[end - 1].token {
+                    outline.columns.push(ColumnUse { qualifier, name: word.value.to_lowercase(), at: at..end });
+                }
             }
             at = end;
         }
         outline
     }
+}
+
+fn layout_keys(properties: &[TokenWithSpan]) -> Vec<String> {
+    let listed = |name: &str| {
+        let start = (0..properties.len()).find(|&at| is(&properties[at].token, name)).unwrap_or(properties.len());
+        let list = properties[start..].iter().take_while(|it| it.token != Token::RBracket);
+        list.filter_map(
+            |it| if let Token::SingleQuotedString(text) = &it.token { Some(text.to_lowercase()) } else { None },
+        )
+    };
+    ["bucketed_by", "sorted_by", "partitioning", "partitioned_by"].into_iter().flat_map(listed).collect()
 }
 
 /// In `EXTRACT(DAY FROM …)` or `DATE_TRUNC(…, DAY)`.

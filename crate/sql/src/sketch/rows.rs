@@ -30,11 +30,10 @@ fn cell(
     if let Some(example) = examples.get(nth) {
         return example.clone();
     }
-    // Numbers go on from the example, so that `> 100` finds rows too.
     let first =
         examples.last().and_then(|it| it.parse::<f64>().ok()).unwrap_or(if last_word == "year" { 2022.0 } else { 0.0 });
     let number = (first as i64).saturating_add((nth - examples.len()) as i64 + 1);
-    let (day, letter) = (format!("2024-01-{:02}", nth + 1), char::from(b'a' + nth as u8));
+    let (day, letter) = (format!("2024-{0:02}-{0:02}", nth + 1), char::from(b'a' + nth as u8));
     let cast = |text: String| format!("CAST({text} AS {})", semantics.type_name(&field.data_type));
     match &field.data_type {
         DataType::Boolean => (nth % 2 == 0).to_string(),
@@ -44,6 +43,7 @@ fn cell(
         DataType::String => format!("'{}_{letter}'", last_word.replace(|it: char| !it.is_alphanumeric(), "")),
         DataType::Date => format!("DATE '{day}'"),
         DataType::Timestamp => format!("TIMESTAMP '{day} 0{row}:00:00'"),
+        DataType::Array(item) if item.is_text() => format!("split('{letter},z', ',')"),
         other if other.is_numeric() => cast(number.to_string()),
         other if other.is_text() => cast(format!("'{letter}'")),
         _ => "NULL".into(),

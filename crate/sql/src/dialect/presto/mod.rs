@@ -189,6 +189,9 @@ impl Dialect for Presto {
     }
 
     fn create_table(&self, sketch: &Sketch, rows: &str) -> String {
+        // `"t$files"` comes with `t`.
+        let written = sketch.written.split_once('$').map_or(sketch.written.clone(), |(table, _)| format!("{table}\""));
+        let sketch = Sketch { written, fields: sketch.fields.clone(), ..*sketch };
         format!("CREATE TABLE {} ({}){}", sketch.written, sketch.columns(self, &sketch.fields), sketch.insert(rows))
     }
 
