@@ -91,6 +91,8 @@ pub fn split(script: &str, mut engine: Engine) -> Vec<Piece> {
             _ => {
                 if let Some(length) = form.length(&script[at..]) {
                     (range.end, is_whole) = (at + length, true);
+                } else if engine == Engine::BigQuery && open.is_none() {
+                    range.end = block_length(&script[at..]).map_or(range.end, |length| at + length);
                 }
                 let piece = open.get_or_insert_with(|| Piece { range, end: 0, engine: named.clone() });
                 (piece.range.end, piece.end) = (range.end, range.end);
@@ -100,6 +102,27 @@ pub fn split(script: &str, mut engine: Engine) -> Vec<Piece> {
     }
     pieces.extend(open);
     pieces
+}
+
+/// Up to the END of GoogleSQL's `IF`, `BEGIN` or loop. It is one statement, so that no part of it runs alone.
+fn block_length(text: &str) -> Option<usize> {
+    let is_among = |word: &str, words: &str| words.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    let parts =
+        lexemes(text, Engine::BigQuery).filter(|(lexeme, _)| !matches!(lexeme, Lexeme::Space | Lexeme::Comment));
+    let (mut parts, mut depth, mut before) = (parts.map(|(_, range)| range).peekable(), 0, ";");
+    while let Some(range) = parts.next() {
+        let (word, next) = (range.of(text), parts.peek().map_or(";", |it| it.of(text)));
+        let starts_statement = is_among(before, "; THEN ELSE DO BEGIN LOOP REPEAT");
+        let opens =
+            starts_statement && is_among(word, "IF LOOP WHILE REPEAT FOR BEGIN") && !is_among(next, "; TRANSACTION");
+        depth +=
+            i32::from(opens || is_among(word, "CASE") && !is_among(before, "END")) - i32::from(is_among(word, "END"));
+        if depth <= 0 {
+            return (range.start > 0).then_some(range.end);
+        }
+        before = word;
+    }
+    None
 }
 
 fn engine_line(comment: &str) -> Option<&str> {

@@ -76,3 +76,11 @@ fn every_prefix_of_a_statement_gets_an_answer_inside_the_script() {
         }
     }
 }
+
+#[test]
+fn no_part_of_a_block_that_is_refused_runs() {
+    let block = "IF false THEN SELECT CASE WHEN true THEN 1 END; BEGIN CREATE SCHEMA a; END; CREATE SCHEMA b; END IF";
+    let outcomes = run(partlab::Engine::BigQuery, &format!("{block}; BEGIN TRANSACTION; CREATE SCHEMA b"));
+    let kinds: Vec<_> = outcomes.iter().map(|it| it.error.as_ref().map(|error| error.kind)).collect();
+    assert_eq!(kinds, [Some(ErrorKind::NotSimulated), Some(ErrorKind::NotSimulated), None]);
+}
