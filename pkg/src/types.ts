@@ -1,7 +1,9 @@
 // The public part of the types that are generated from Rust.
 export type {
+  BigQueryInfo,
   BucketingInfo,
   BucketPair,
+  Charge,
   ColumnHash,
   ColumnInfo,
   Edit,
@@ -29,10 +31,13 @@ export type {
   NoticeReason,
   ObjectKind,
   Outcome,
+  PartitionInfo,
   PartitionRange,
   PartitionStep,
+  Quota,
   Range,
   Reason,
+  Response as JobResponse,
   ResultRows,
   RowChip,
   RowOrigin,

@@ -21,16 +21,25 @@ function sideBySide({ partlab, duckdb }, spell, goal) {
   return [spell(partlab), spell(duckdb), `${digits(ratio)}×`, `${goal}×`, verdict(ratio >= goal)];
 }
 
+const alone = (value, spell, most) => [spell(value), "", "", spell(most), verdict(value <= most)];
+
+// Three rows come from one measurement.
+let bigQueryFigures;
+const bigQuery = (bench) => (bigQueryFigures ??= bench.bigQuery());
+
 const REPORT = {
   "first download, gzipped": async (bench) => sideBySide(await bench.download(), megabytes, 4),
   "cold start to the first result": async (bench) => sideBySide(await bench.coldStart(), time, 5),
   ...Object.fromEntries(
     WORKLOADS.map((work) => [work.name, async (bench) => sideBySide(await bench.workload(work), time, work.goal)]),
   ),
-  "memory, with 200 bytes of repeating text a row": async (bench) => {
-    const bytes = await bench.memory();
-    return [megabytes(bytes), "", "", megabytes(MEMORY_GOAL_BYTES), verdict(bytes <= MEMORY_GOAL_BYTES)];
-  },
+  "memory, with 200 bytes of repeating text a row": async (bench) =>
+    alone(await bench.memory(), megabytes, MEMORY_GOAL_BYTES),
+  "BigQuery: the hourly table and four queries, from nothing": async (bench) =>
+    alone((await bigQuery(bench)).script, time, 2000),
+  "BigQuery: an edit to the query that reads 24 hours": async (bench) => alone((await bigQuery(bench)).edit, time, 50),
+  "BigQuery: memory for both": async (bench) =>
+    alone((await bigQuery(bench)).memoryBytes, megabytes, MEMORY_GOAL_BYTES),
 };
 
 const { values, positionals } = parseArgs({

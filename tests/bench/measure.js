@@ -6,6 +6,8 @@ import { build as bundle } from "rolldown";
 import { ROWS, SETTINGS, TABLES, WIDE_TEXT } from "./data.js";
 
 const ENGINES = { partlab: "/tests/bench/page/partlab.js", duckdb: "/duckdb.js" };
+/** In each hour of 2019-10-21 from 10:00. */
+const PUBLISHED_ROWS_FROM_TEN = [122_543, 57_313, 27_992, 12_225, 6_676, 5_868];
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const inAnyOrder = (rows) => rows.map((row) => JSON.stringify(row)).toSorted();
@@ -86,6 +88,24 @@ export class Bench {
     } finally {
       await page.close();
     }
+  }
+
+  /** Median milliseconds of the script in a new page and of an edit to it, and the most memory that they took. */
+  async bigQuery() {
+    const runs = [];
+    for (let run = 0; run < this.#runs; run++) {
+      const page = await this.#page("/bench.html");
+      const measuring = page.evaluate(async () => (await import("/tests/bench/page/bigquery.js")).measure());
+      const { script, edits, memoryBytes } = await measuring.finally(() => page.close());
+      const counts = [script, ...edits].map(({ result }) => result);
+      assert.deepEqual(counts, PUBLISHED_ROWS_FROM_TEN);
+      runs.push({ script: script.milliseconds, edits: edits.map(({ milliseconds }) => milliseconds), memoryBytes });
+    }
+    return {
+      script: median(runs.map(({ script }) => script)),
+      edit: median(runs.flatMap(({ edits }) => edits)),
+      memoryBytes: Math.max(...runs.map(({ memoryBytes }) => memoryBytes)),
+    };
   }
 
   /** Median milliseconds. The first run warms up, and is checked but not counted. */

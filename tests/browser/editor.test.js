@@ -14,7 +14,7 @@ test("each statement has a status and a note, and the picture follows the cursor
   await shows(lab.headline, "Wrote 21 rows to 12 files");
   await lab.click("Previous statement");
   await shows(lab.headline, "Created table staff");
-  await shows(lab.files, "the files after statement 3");
+  await shows(lab.files, "how it stands after statement 3");
 });
 
 test("an error is underlined after Japanese and Korean comments, and one click mends it everywhere", async (t) => {

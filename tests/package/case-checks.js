@@ -38,9 +38,10 @@ function isNamed(qualified, name) {
   return `.${qualified}`.toLowerCase().endsWith(`.${name.replace(/[`"]/g, "").toLowerCase()}`);
 }
 
+const filesIn = (folders) => folders.flatMap(({ dir, files }) => files.map((file) => ({ dir, ...file })));
+
 export async function filesOf(lab, table, after) {
-  const { folders } = await lab.layout(table, { after, ...ALL });
-  return folders.flatMap(({ dir, files }) => files.map((file) => ({ dir, ...file })));
+  return filesIn((await lab.layout(table, { after, ...ALL })).folders);
 }
 
 /** The files of each table that the script has made. */
@@ -61,13 +62,12 @@ function checkLayout({ table, files: want }, warehouse) {
 }
 
 async function checkScan({ table, ...want }, lab, { id, scans }) {
-  const scan = scans.find((scan) => isNamed(scan.table, table));
-  const files = scan ? await filesOf(lab, scan.table, id) : [];
-  const read = files.filter(({ state }) => state === "read" || state === "readButJobSkips");
+  const ofTable = scans.flatMap((scan, index) => (isNamed(scan.table, table) ? [lab.filesRead(id, index)] : []));
+  const read = filesIn((await Promise.all(ofTable)).flat());
   const got = {
     dirs: new Set(read.map(({ dir }) => dir)),
     buckets: new Set(read.map(({ bucket }) => bucket)),
-    files: read.length,
+    files: new Set(read.map(({ dir, name }) => `${dir}/${name}`)).size,
     bytes: read.reduce((sum, { bytes }) => sum + bytes, 0),
   };
   for (const [key, value] of Object.entries(want)) {

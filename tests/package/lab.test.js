@@ -150,7 +150,15 @@ test("another engine sees the kept tables, and an upload replaces the one made u
   await lab.execute('INSERT INTO hive_data.default."t" VALUES (10)');
   await lab.setEngine("hive");
   assert.deepEqual((await lab.execute("SELECT sum(`n`) FROM t")).rows, [["12"]]);
-  await assert.rejects(lab.setEngine("oracle"), { kind: "misuse" });
+  await assert.rejects(lab.setEngine("oracle"), { kind: "notSimulated" });
+});
+
+test("the clock's start moves, unless the new one is no time", async (t) => {
+  const lab = await openFor(t);
+  await lab.setNow("2016-09-29T08:00:00Z");
+  await assert.rejects(lab.setNow("teatime"), { kind: "input" });
+  assert.equal(lab.workspace.now, "2016-09-29T08:00:00Z");
+  assert.deepEqual((await lab.execute("SELECT current_date")).rows, [["2016-09-29"]]);
 });
 
 test("a listener that throws fails its run, and no other", async (t) => {

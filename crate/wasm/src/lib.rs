@@ -3,7 +3,9 @@
 //! A refusal is thrown as a plain [`report::Error`] object. A JavaScript `Error` means that the instance is broken.
 #![cfg(target_arch = "wasm32")]
 
-use partlab::report::{self, FileContents, HashSteps, Layout, Outcome, ResultRows, RowPath, Scheme, TableInfo};
+use partlab::report::{
+    self, FileContents, FolderInfo, HashSteps, Layout, Outcome, ResultRows, RowPath, Scheme, Summary, TableInfo,
+};
 use partlab::{Engine, Lab};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -57,15 +59,20 @@ impl Simulator {
         self.0.remove_upload(name);
     }
 
+    #[wasm_bindgen(js_name = setNow)]
+    pub fn set_now(&mut self, now: &str) -> Reply<()> {
+        self.0.set_now(now).map_err(refusal)
+    }
+
     /// Starts a run, and returns its statement count, the set-up's included.
     pub fn begin(&mut self, setup: &str, script: &str) -> usize {
         self.0.begin(setup, script)
     }
 
-    /// Runs on to the next outcome worth sending: any of the script's, or a failure in the set-up.
+    /// Runs on to the next outcome worth sending: any of the script's, or a failure or a SET in the set-up.
     pub fn step(&mut self) -> Reply<Option<Ts<Outcome>>> {
-        let next = std::iter::from_fn(|| self.0.step()).find(|outcome| !outcome.in_setup || outcome.error.is_some());
-        next.as_ref().map(to_js).transpose()
+        let is_wanted = |it: &Outcome| !it.in_setup || it.error.is_some() || matches!(it.summary, Summary::Set { .. });
+        std::iter::from_fn(|| self.0.step()).find(is_wanted).as_ref().map(to_js).transpose()
     }
 
     pub fn kept(&self) -> String {
@@ -82,6 +89,11 @@ impl Simulator {
 
     pub fn layout(&mut self, id: Option<u32>, table: &str, offset: usize, limit: usize) -> Reply<Ts<Layout>> {
         reply(self.0.layout(id, table, offset, limit))
+    }
+
+    #[wasm_bindgen(js_name = filesRead)]
+    pub fn files_read(&self, id: u32, scan: usize) -> Reply<Vec<Ts<FolderInfo>>> {
+        self.0.files_read(id, scan).map_err(refusal)?.iter().map(to_js).collect()
     }
 
     pub fn file(

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import type {
   FileContents,
+  FolderInfo,
   HashSteps,
   Layout,
   Outcome,
@@ -55,6 +56,8 @@ function programOf({ setup, script, consoleMode }: Workspace): Program {
   return { setup, script: consoleMode ? "" : script };
 }
 
+const rfc3339 = (time: string | Date): string => (typeof time === "string" ? time : time.toISOString());
+
 function pinnedTo(engine: string, sql: string): string {
   return !sql || sql.startsWith("-- engine:") ? sql : `-- engine: ${engine}\n${sql}`;
 }
@@ -74,8 +77,7 @@ export async function open({ engine = "hive", now = new Date(), name, script = "
       saver.markUnreadable();
     }
   }
-  const clock = typeof now === "string" ? now : now.toISOString();
-  const workspace = { engine, now: clock, setup: "", script, consoleMode: false, uploads: [], versions: [] };
+  const workspace = { engine, now: rfc3339(now), setup: "", script, consoleMode: false, uploads: [], versions: [] };
   const started = await startRunner(workspace);
   await saver.save(workspace);
   return new Lab(workspace, saver, started);
@@ -108,7 +110,12 @@ export class Lab {
 
   /** The set-up's statements that failed in the last run, as when a file that they read has been removed. */
   get setupFailures(): readonly Outcome[] {
-    return this.#runner.setupFailures;
+    return this.#runner.setupOutcomes.filter(({ error }) => error);
+  }
+
+  /** The set-up's SET statements that succeeded in the last run. */
+  get setupSettings(): readonly Outcome[] {
+    return this.#runner.setupOutcomes.filter(({ error }) => !error);
   }
 
   /** Replaces the live script, and reruns it from the first change, on past errors. */
@@ -183,12 +190,20 @@ export class Lab {
   /** Makes the script start in another engine. The set-up, and its versions, stay in the one they were written for. */
   setEngine(engine: string): Promise<void> {
     return this.#next(async () => {
-      if (!this.engines.includes(engine)) throw new PartlabError("misuse", `There is no engine "${engine}".`);
       const { engine: old, setup, versions } = this.#workspace;
       if (engine === old) return;
       const pinned = (version: Version): Version =>
         version.part === "setup" ? { ...version, text: pinnedTo(old, version.text) } : version;
       await this.#restart({ engine, setup: pinnedTo(old, setup), versions: versions.map(pinned) });
+    });
+  }
+
+  /** Moves the time at which the clock starts. Everything, the set-up too, runs again from then. */
+  setNow(time: string | Date): Promise<void> {
+    return this.#next(async () => {
+      const now = rfc3339(time);
+      await this.#runner.setNow(now);
+      await this.#rebuild({ now });
     });
   }
 
@@ -217,6 +232,11 @@ export class Lab {
 
   layout(table: string, { after, offset = 0, limit = PAGE_SIZE }: Moment & Page = {}): Promise<Layout> {
     return this.#ask((worker) => worker.call("layout", after, table, offset, limit));
+  }
+
+  /** What one of an outcome's `scans` opened, as it was before the statement. In BigQuery, `bytes` are those processed. */
+  filesRead(id: number, scan: number): Promise<FolderInfo[]> {
+    return this.#ask((worker) => worker.call("filesRead", id, scan));
   }
 
   file(file: FileAddress, { after, offset = 0, limit = PAGE_SIZE }: Moment & Page = {}): Promise<FileContents> {
@@ -277,11 +297,12 @@ export class Lab {
     this.#runner.aimAt(programOf(this.#workspace));
   }
 
-  /** Saves a change to what the engine starts from. */
+  /** Saves a change to what the engine starts from, unless it cannot start from that. */
   async #restart(change: Partial<Workspace>): Promise<void> {
+    const { runner } = await startRunner({ ...this.#workspace, ...change });
     await this.#runner.close();
+    this.#runner = runner;
     await this.#save(change);
-    this.#runner = new Runner(this.#workspace, programOf(this.#workspace));
   }
 
   #save(change: Partial<Workspace>): Promise<void> {

@@ -33,11 +33,13 @@ export const uploadTable = ({ name }: TableInfo): string => name.split(".").slic
 
 /** Runs programs and answers questions about the last one, in order. It replaces a lost worker unseen. */
 export class Runner {
-  setupFailures: Outcome[] = [];
+  /** Of the set-up's statements, those that failed or set something. */
+  setupOutcomes: Outcome[] = [];
   readonly #inOrder = pLimit(1);
-  readonly #start: () => Promise<EngineWorker>;
+  readonly #engine: string;
   readonly #runs = new Set<Run>();
   #active?: Run;
+  #now: string;
   #uploads: Upload[];
   /** What questions are about. */
   #program: Program;
@@ -46,7 +48,8 @@ export class Runner {
   #loaded: { setup?: string; program?: Program } = {};
 
   constructor({ engine, now, uploads }: Workspace, program: Program) {
-    this.#start = () => EngineWorker.start(engine, now);
+    this.#engine = engine;
+    this.#now = now;
     this.#uploads = uploads;
     this.#program = program;
   }
@@ -93,6 +96,14 @@ export class Runner {
     });
   }
 
+  setNow(now: string): Promise<void> {
+    return this.use(async (worker) => {
+      await worker.call("setNow", now);
+      this.#now = now;
+      this.#loaded = {};
+    });
+  }
+
   /** Stops every unfinished run, in favour of `next` if there is one. */
   stop(next?: Program): void {
     for (const run of this.#runs) run.stopped = true;
@@ -118,7 +129,7 @@ export class Runner {
 
   async #liveWorker(): Promise<EngineWorker> {
     if (this.#worker && !this.#worker.ended) return this.#worker;
-    const worker = (this.#worker = await this.#start());
+    const worker = (this.#worker = await EngineWorker.start(this.#engine, this.#now));
     this.#loaded = {};
     try {
       for (const { name, contents } of this.#uploads) await worker.call("upload", name, await bytesOf(contents));
@@ -174,9 +185,9 @@ export class Runner {
   async #loadSetup(worker: EngineWorker, setup: string): Promise<void> {
     if (this.#loaded.setup === setup) return;
     await worker.call("begin", setup, "");
-    const failures: Outcome[] = [];
-    for (let over = false; !over;) over = await worker.advance((failure) => failures.push(failure));
-    this.setupFailures = failures;
+    const outcomes: Outcome[] = [];
+    for (let over = false; !over;) over = await worker.advance((outcome) => outcomes.push(outcome));
+    this.setupOutcomes = outcomes;
     this.#loaded.setup = setup;
   }
 }

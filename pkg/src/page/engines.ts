@@ -1,10 +1,10 @@
 // What the page knows of each engine: how to name it, how it quotes, and a first script.
+import type { SQLDialectSpec } from "@codemirror/lang-sql";
 
 export interface EngineTraits {
   label: string;
-  /** Around a name. Double quotes that are not this make a string. */
-  nameQuote: "`" | '"';
-  backslashEscapes: boolean;
+  /** How the editor reads quotes and comments. */
+  lexis: SQLDialectSpec & { identifierQuotes: string };
   /** Beyond those that all engines have. */
   keywords: string;
   example: string;
@@ -12,8 +12,7 @@ export interface EngineTraits {
 
 const HIVE: EngineTraits = {
   label: "Hive",
-  nameQuote: "`",
-  backslashEscapes: true,
+  lexis: { identifierQuotes: "`", doubleQuotedStrings: true, backslashEscapes: true },
   keywords: `bucket buckets cluster clustered data database databases delimited distribute div extended external fields
     format formatted inpath lines load local location out overwrite partitioned rlike semi sort sorted stored
     tblproperties terminated`,
@@ -34,8 +33,7 @@ ORDER BY dept;`,
 
 const PRESTO: EngineTraits = {
   label: "Presto",
-  nameQuote: '"',
-  backslashEscapes: false,
+  lexis: { identifierQuotes: '"' },
   keywords: "bernoulli catalogs excluding including ordinality properties schemas session",
   example: `CREATE SCHEMA iceberg_data.demo;
 USE iceberg_data.demo;
@@ -57,13 +55,36 @@ SELECT * FROM readings
 WHERE ts >= TIMESTAMP '2023-11-03' AND celsius > 10;`,
 };
 
-const ENGINES: Record<string, EngineTraits> = { hive: HIVE, presto: PRESTO };
+const BIGQUERY: EngineTraits = {
+  label: "BigQuery",
+  // Without a space after it, `--` starts a flag of `bq`.
+  lexis: { ...HIVE.lexis, hashComments: true, spaceAfterDashes: true },
+  keywords: `bignumeric bool bytes cluster datetime declare export float64 int64 matched merge numeric options qualify
+    replace system update`,
+  example: `CREATE SCHEMA logs;
+
+CREATE TABLE logs.events
+PARTITION BY TIMESTAMP_TRUNC(ts, HOUR)
+AS SELECT * FROM samples.events;
+
+SELECT * FROM logs.events
+WHERE DATE(ts) = '2019-10-21';
+
+SELECT * FROM logs.events
+WHERE TIMESTAMP_TRUNC(ts, HOUR) = '2019-10-21 10:00:00';
+
+SELECT * FROM logs.events
+WHERE DATE(ts) = '2019-10-21'
+  AND EXTRACT(HOUR FROM ts) = 10;`,
+};
+
+const ENGINES: Record<string, EngineTraits> = { hive: HIVE, presto: PRESTO, bigquery: BIGQUERY };
 
 export const traitsOf = (engine: string): EngineTraits => ENGINES[engine] ?? HIVE;
 
 /** Quotes the parts that are more than a plain word, since a file's name can be anything. */
 export function sqlName(engine: string, qualified: string): string {
-  const { nameQuote } = traitsOf(engine);
+  const nameQuote = traitsOf(engine).lexis.identifierQuotes;
   const quote = (part: string): string =>
     /^[a-z_]\w*$/i.test(part) ? part : nameQuote + part.replaceAll(nameQuote, nameQuote + nameQuote) + nameQuote;
   return qualified.split(".").map(quote).join(".");

@@ -31,6 +31,9 @@ export interface Choice {
 
 export const isStored = ({ kind }: TableInfo): boolean => kind === "managed" || kind === "external";
 
+/** Its partitions are all that can be seen of it: it has no folders or files. */
+export const isBigQuery = (table: TableInfo | undefined): boolean => table?.tableFormat === "bigquery";
+
 export function sameFile(a: FileAddress | undefined, b: FileAddress): boolean {
   return a?.table === b.table && a.dir === b.dir && a.name === b.name;
 }

@@ -172,7 +172,7 @@ export class Playground extends LitElement {
         ${msg("Example")}
       </button>
       <button class="button" @click=${() => this.renderRoot.querySelector("input")?.click()}>${msg("Add CSV")}</button>
-      <input type="file" accept=".csv,.tsv,.txt" multiple hidden @change=${picked} />
+      <input type="file" accept=".csv,.tsv,.txt,.json,.jsonl,.ndjson" multiple hidden @change=${picked} />
     `;
   }
 

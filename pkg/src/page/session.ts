@@ -5,6 +5,8 @@ import type { Fix, Outcome, Range, Version } from "../types.js";
 import { ScriptEditor } from "./editor/script-editor.js";
 import { traitsOf } from "./engines.js";
 import { type Choice, loadPicture, type Picture, type Selection, selectionIn } from "./picture.js";
+import { CLOCK, lastSet, setStatement, settingAfter, settingEdit } from "./settings.js";
+import { utc } from "./words/amounts.js";
 
 const TYPING_PAUSE_MS = 150;
 /** A run that is over by now shows no progress, which would only flicker. */
@@ -38,7 +40,7 @@ export class Session extends EventTarget {
   constructor(lab: Lab) {
     super();
     this.lab = lab;
-    this.editor = new ScriptEditor(lab.workspace.script, lab.workspace.engine, {
+    this.editor = new ScriptEditor(lab.workspace.script, {
       edited: () => void this.#saveEdit(),
       settled: () => this.#runAfterPause(),
       moved: () => this.#followCursor(),
@@ -50,6 +52,11 @@ export class Session extends EventTarget {
 
   get outcome(): Outcome | undefined {
     return this.outcomes[this.index];
+  }
+
+  /** The cursor's statement's, which an `-- engine:` line may have changed. */
+  get engine(): string {
+    return (this.outcome ?? this.lab.workspace).engine;
   }
 
   get consoleMode(): boolean {
@@ -93,6 +100,27 @@ export class Session extends EventTarget {
   /** Restoring is what puts the present script among the versions, however short it is. */
   loadExample(): Promise<void> {
     return this.restore({ part: "script", text: traitsOf(this.lab.workspace.engine).example });
+  }
+
+  /** Its value after the cursor's statement. */
+  setting(name: string): string | undefined {
+    return settingAfter([...this.lab.setupSettings, ...this.outcomes.slice(0, this.index + 1)], name);
+  }
+
+  /** A console's script is only a draft, so there it goes straight into the set-up. */
+  async changeSetting(name: string, sql: string): Promise<void> {
+    if (!this.consoleMode) return this.editor.apply([settingEdit(this.#editableOutcomes, name, sql)]);
+    const line = `-- engine: bigquery\n${setStatement(name, sql)}\n`;
+    await this.#change(() => this.lab.setSetup(this.lab.workspace.setup + line));
+  }
+
+  /** Kept tables were written at their own time, so with a set-up the clock moves on, and does not start anew. */
+  async setClock(time: Date): Promise<void> {
+    if (this.lab.workspace.setup || lastSet(this.#editableOutcomes, CLOCK)) {
+      await this.changeSetting(CLOCK, `TIMESTAMP '${utc(time)}'`);
+    } else {
+      await this.#change(() => this.lab.setNow(time));
+    }
   }
 
   clearSetup(): Promise<void> {
@@ -162,6 +190,11 @@ export class Session extends EventTarget {
     return this.#ranText === this.editor.text;
   }
 
+  /** Up to the cursor's statement. */
+  get #editableOutcomes(): Outcome[] {
+    return this.inStep ? this.outcomes.slice(0, this.index + 1) : [];
+  }
+
   #notify(): void {
     this.dispatchEvent(new Event("change"));
   }
@@ -199,7 +232,6 @@ export class Session extends EventTarget {
       this.#notify();
       await action().catch((error) => (this.problem = messageOf(error)));
       this.editor.locked = false;
-      this.editor.highlightFor(this.lab.workspace.engine);
       this.editor.text = this.lab.workspace.script;
       this.#notify();
     });

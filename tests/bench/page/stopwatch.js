@@ -5,7 +5,7 @@
 
 let engine;
 
-async function timed(work) {
+export async function timed(work) {
   const began = performance.now();
   const result = await work();
   return { result, milliseconds: performance.now() - began };

@@ -3,10 +3,11 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import { msg } from "@lit/localize";
-import type { Edit, Fix, Outcome, Range } from "../../types.js";
+import type { Edit, Fix, Outcome, Range, Verdict } from "../../types.js";
 import { traitsOf } from "../engines.js";
 import { fixLabel } from "../words/notices.js";
 import { note } from "../words/outcome.js";
+import { reasonText } from "../words/verdicts.js";
 import { editorTheme } from "./editor-theme.js";
 import { sqlLanguage } from "./sql-language.js";
 import { setMarks, statementAtCursor, statementMarks } from "./statement-marks.js";
@@ -20,13 +21,20 @@ export interface EditorListener {
   fix(fix: Fix): void;
 }
 
+/** A condition that looks as if it would skip partitions, and does not. */
+function blindSpot({ range, reason }: Verdict): Diagnostic[] {
+  if (!range || reason.code !== "hidesPartitionKey") return [];
+  return [{ from: range.start, to: range.end, severity: "warning", message: reasonText(reason) }];
+}
+
 export class ScriptEditor {
   readonly #view: EditorView;
   readonly #listener: EditorListener;
   readonly #lock = new Compartment();
   readonly #language = new Compartment();
+  #engine?: string;
 
-  constructor(text: string, engine: string, listener: EditorListener) {
+  constructor(text: string, listener: EditorListener) {
     this.#listener = listener;
     const run = (): boolean => {
       listener.run();
@@ -46,7 +54,7 @@ export class ScriptEditor {
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
       }),
       this.#lock.of([]),
-      this.#language.of(sqlLanguage(traitsOf(engine))),
+      this.#language.of([]),
       statementMarks,
       editorTheme,
     ];
@@ -79,6 +87,8 @@ export class ScriptEditor {
   }
 
   highlightFor(engine: string): void {
+    if (engine === this.#engine) return;
+    this.#engine = engine;
     this.#view.dispatch({ effects: this.#language.reconfigure(sqlLanguage(traitsOf(engine))) });
   }
 
@@ -122,9 +132,9 @@ export class ScriptEditor {
     this.#view.focus();
   }
 
-  #diagnose({ error }: Outcome): Diagnostic[] {
-    if (!error) return [];
-    const actions = error.fixes.map((fix) => ({ name: fixLabel(fix.action), apply: () => this.#listener.fix(fix) }));
+  #diagnose({ error, scans }: Outcome): Diagnostic[] {
+    if (!error) return scans.flatMap(({ verdicts }) => verdicts.flatMap(blindSpot));
+    const actions = error.fixes.map((fix) => ({ name: fixLabel(fix), apply: () => this.#listener.fix(fix) }));
     return [{ from: error.range.start, to: error.range.end, severity: "error", message: error.message, actions }];
   }
 

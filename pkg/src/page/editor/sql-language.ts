@@ -22,13 +22,11 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)" },
 ]);
 
-export function sqlLanguage({ keywords, backslashEscapes, nameQuote }: EngineTraits): Extension {
+export function sqlLanguage({ keywords, lexis }: EngineTraits): Extension {
   const dialect = SQLDialect.define({
     keywords: spaced(`${KEYWORDS} ${keywords}`),
     types: spaced(TYPES),
-    backslashEscapes,
-    doubleQuotedStrings: nameQuote !== '"',
-    identifierQuotes: nameQuote,
+    ...lexis,
   });
   return [dialect.language, syntaxHighlighting(colours)];
 }

@@ -2,7 +2,7 @@ import { msg, str } from "@lit/localize";
 import { Task } from "@lit/task";
 import { css, html, nothing } from "lit";
 import type { Outcome, ResultRows, RowOrigin } from "../../types.js";
-import { sameRow } from "../picture.js";
+import { isBigQuery, sameRow } from "../picture.js";
 import { base, grid } from "../styles.js";
 import { define, View } from "../view.js";
 import { rows } from "../words/amounts.js";
@@ -106,28 +106,32 @@ class DataPane extends View {
 
   #result(outcome: Outcome): Markup {
     const page: ResultRows = (this.offset > 0 && this.#page.value) || outcome;
+    const { tables } = this.session.picture;
+    const byPartition = isBigQuery(tables.find(({ name }) => name === page.origins[0]?.table));
+    const from = byPartition ? msg("from partition") : msg("from file");
     return html`<table aria-label=${msg("Result")} ?inert=${this.session.stale}>
       <thead>
         <tr>
           ${outcome.columns.map(({ name, type }) => html`<th title=${type}>${name}</th>`)}
-          ${page.origins.length > 0 ? html`<th class="origin">${msg("from file")}</th>` : nothing}
+          ${page.origins.length > 0 ? html`<th class="origin">${from}</th>` : nothing}
         </tr>
       </thead>
       <tbody data-arrows>
-        ${page.rows.slice(0, ROWS_PER_PAGE).map((row, index) => this.#row(row, page.origins[index]))}
+        ${page.rows.slice(0, ROWS_PER_PAGE).map((row, index) => this.#row(row, page.origins[index], byPartition))}
       </tbody>
     </table>`;
   }
 
-  #row(row: (string | null)[], origin?: RowOrigin): Markup {
+  #row(row: (string | null)[], origin: RowOrigin | undefined, byPartition: boolean): Markup {
     if (!origin)
       return html`<tr>
         ${cells(row)}
       </tr>`;
     const { session } = this;
+    const place = byPartition ? origin.dir : filePath(origin);
     return html`<tr data-item aria-current=${sameRow(session.selection, origin)} @click=${() => session.select(origin)}>
       ${cells(row)}
-      <td class="origin" title=${filePath(origin)}>${bucketBadge(origin.bucket)} ${filePath(origin)}</td>
+      <td class="origin" title=${place}>${bucketBadge(origin.bucket)} ${place}</td>
     </tr>`;
   }
 }

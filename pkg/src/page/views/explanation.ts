@@ -1,14 +1,16 @@
 import { msg } from "@lit/localize";
 import { css, html, nothing } from "lit";
-import type { Fix, Notice, Outcome, Scan, StatementError, Verdict } from "../../types.js";
+import type { Fix, JobResponse, Notice, Outcome, Scan, StatementError, Verdict } from "../../types.js";
 import { base } from "../styles.js";
 import { define, View } from "../view.js";
-import { fixLabel, fixPreview, noticeText } from "../words/notices.js";
+import { chargeLine } from "../words/charges.js";
+import { fixLabel, fixPreview, noticeText, remedyLabel } from "../words/notices.js";
 import { headline } from "../words/outcome.js";
 import { effectLabel, reasonText } from "../words/verdicts.js";
 import "./files.js";
 import { joinCard, joinStyles } from "./join-card.js";
 import type { Markup } from "./parts.js";
+import "./project-bar.js";
 import "./row-path.js";
 
 /** The right side: what the cursor's statement did, why, and where. */
@@ -19,10 +21,9 @@ class Explanation extends View {
     css`
       :host,
       .picture {
-        display: grid;
-        grid-template-columns: minmax(0, 1fr);
+        display: flex;
+        flex-direction: column;
         gap: 12px;
-        align-content: start;
       }
       h2 {
         font-size: 21px;
@@ -46,6 +47,23 @@ class Explanation extends View {
         border-left: 3px solid var(--good);
         border-radius: 4px;
         background: color-mix(in srgb, var(--good) 8%, var(--surface));
+      }
+      .charge {
+        margin-top: -9px;
+      }
+      .response pre {
+        max-height: 300px;
+        margin-top: 8px;
+        overflow: auto;
+        white-space: pre;
+      }
+      @container (width >= 860px) {
+        partlab-project-bar {
+          position: sticky;
+          z-index: 2;
+          bottom: -16px;
+          margin: auto -22px -16px;
+        }
       }
       .notice {
         border-color: color-mix(in srgb, var(--accent) 35%, var(--line));
@@ -96,13 +114,16 @@ class Explanation extends View {
     const outcome = stale ? session.outcome : picture.outcome;
     return html`
       <h2 aria-live="polite">${outcome ? headline(outcome) : this.#invitation()}</h2>
+      ${outcome?.charge ? html`<p class="charge muted">${chargeLine(outcome.charge)}</p>` : nothing}
       ${outcome?.error ? this.#error(outcome.error) : nothing}
+      ${outcome?.response ? this.#response(outcome.response) : nothing}
       ${stale ? html`<h3 class="caption">${msg("The last good picture")}</h3>` : nothing}
       <div class="picture" ?inert=${stale}>
         ${picture.outcome ? this.#reasons(picture.outcome) : nothing}
         <partlab-files .session=${session}></partlab-files>
         <partlab-row-path .session=${session}></partlab-row-path>
       </div>
+      ${session.engine === "bigquery" ? html`<partlab-project-bar .session=${session}></partlab-project-bar>` : nothing}
     `;
   }
 
@@ -119,11 +140,19 @@ class Explanation extends View {
     </div>`;
   }
 
-  #fix(fix: Fix): Markup {
-    const preview = fixPreview(fix.action);
-    return html`<button class="button primary" @click=${() => this.session.applyFix(fix)}>
-        ${fixLabel(fix.action)}
-      </button>
+  #response({ status, body }: JobResponse): Markup {
+    return html`<details class="card response" open>
+      <summary>
+        <span class="caption">${status ? msg("Response") : msg("Output")}</span>
+        ${status ? html`<span class="pill ${status < 400 ? "good" : "bad"}">${status}</span>` : nothing}
+      </summary>
+      ${body ? html`<pre tabindex="0" aria-label=${msg("Response")}>${body}</pre>` : nothing}
+    </details>`;
+  }
+
+  #fix(fix: Fix, label = fixLabel(fix)): Markup {
+    const preview = fixPreview(fix);
+    return html`<button class="button primary" @click=${() => this.session.applyFix(fix)}>${label}</button>
       ${preview && html`<pre class="preview" tabindex="0" aria-label=${msg("What the fix adds")}>${preview}</pre>`}`;
   }
 
@@ -168,9 +197,12 @@ class Explanation extends View {
   #notice({ reason, fix }: Notice): Markup {
     const { consoleMode, inStep } = this.session;
     // A console has already kept the statement that the fix would edit.
-    const advice = fix && consoleMode && !inStep ? html`<code>${fixLabel(fix.action)}</code>` : fix && this.#fix(fix);
+    const advice =
+      fix && consoleMode && !inStep ? html`<code>${fixLabel(fix)}</code>` : fix && this.#fix(fix, remedyLabel(reason));
     return html`<div class="card notice row" role="note">
-      <p>${noticeText(reason)}</p>
+      <p>
+        ${noticeText(reason)} ${reason.code === "narrowerFilter" ? html`<code>${reason.condition}</code>` : nothing}
+      </p>
       ${advice}
     </div>`;
   }

@@ -2,7 +2,7 @@ import { msg } from "@lit/localize";
 import { Task } from "@lit/task";
 import { css, html, nothing } from "lit";
 import type { FileContents } from "../../types.js";
-import type { Selection } from "../picture.js";
+import { isBigQuery, type Selection } from "../picture.js";
 import { base, grid } from "../styles.js";
 import { define, View } from "../view.js";
 import { rows } from "../words/amounts.js";
@@ -51,9 +51,10 @@ class FileContentsView extends View {
   override render(): Markup {
     if (!this.#page.value) return html`<p class="muted">${msg("Select a file in the map or the tree.")}</p>`;
     const { file, offset, contents } = this.#page.value;
+    const place = isBigQuery(this.session.picture.files?.layout.table) ? file.dir : filePath(file);
     return html`
       <header class="row">
-        <b class="mono">${filePath(file)}</b> <span class="grow muted">${rows(contents.rowCount)}</span>
+        <b class="mono">${place}</b> <span class="grow muted">${rows(contents.rowCount)}</span>
         ${pager(offset, ROWS_PER_PAGE, contents.rowCount, (row) => this.session.select({ ...file, row }))}
       </header>
       <div class="scroll">${this.#table(file, offset, contents)}</div>

@@ -2,17 +2,25 @@ import { msg, str } from "@lit/localize";
 import { css, html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Layout } from "../../types.js";
-import { type Files, FILES_PER_PAGE } from "../picture.js";
+import { type Files, FILES_PER_PAGE, isBigQuery } from "../picture.js";
 import { base } from "../styles.js";
 import { define, View } from "../view.js";
-import { amountsOf, layoutOf, shortName } from "../words/tables.js";
+import { factsOf, shortName } from "../words/tables.js";
 import "./file-contents.js";
 import { fileMap, isDense, mapStyles } from "./file-map.js";
 import { fileTree, treeStyles } from "./file-tree.js";
 import { chainStyles, icebergChain } from "./iceberg-chain.js";
+import { partitionList } from "./partition-list.js";
+import { partitionLegend, partitionMap, partitionMapStyles } from "./partition-map.js";
+import { type Partition, partitionsOf } from "./partitions.js";
 import { lookOf, type Markup, pager, segments } from "./parts.js";
 
 type Tab = "map" | "tree" | "metadata" | "file";
+
+function tabsOf({ table, iceberg }: Layout): Partial<Record<Tab, string>> {
+  if (isBigQuery(table)) return { map: msg("Map"), tree: msg("List"), file: msg("Rows") };
+  return { map: msg("Map"), tree: msg("Tree"), ...(iceberg && { metadata: msg("Metadata") }), file: msg("File") };
+}
 
 function legend(layout: Layout): string {
   const dense = isDense(layout);
@@ -37,6 +45,7 @@ class FilesCard extends View {
     mapStyles,
     treeStyles,
     chainStyles,
+    partitionMapStyles,
     css`
       section {
         display: grid;
@@ -99,27 +108,21 @@ class FilesCard extends View {
       return html`<p class="card empty">
         ${msg("No table has been created yet. Its folders and files will be drawn here.")}
       </p>`;
-    const { table, entries, iceberg } = files.layout;
-    const tabs = {
-      map: msg("Map"),
-      tree: msg("Tree"),
-      ...(iceberg && { metadata: msg("Metadata") }),
-      file: msg("File"),
-    };
+    const { table, entries } = files.layout;
     const turnTo = (offset: number): void => session.choose({ table: table.name, offset });
     const name = shortName(table.name);
     return html`<section class="card" aria-label=${msg("Files")}>
       <header class="row">
         <div>
           <h3 class="mono">${table.name.slice(0, -name.length)}<b>${name}</b></h3>
-          <p class="facts muted">${amountsOf(table, table.exactBytes)} · ${layoutOf(table)}</p>
+          <p class="facts muted">${factsOf(table)}</p>
         </div>
-        ${segments(tabs, this.tab, (tab) => (this.tab = tab))}
+        ${segments(tabsOf(files.layout), this.tab, (tab) => (this.tab = tab))}
       </header>
       ${
         files.preview
           ? html`<p class="preview">
-              ${msg(str`It has no files yet. These are the files after statement ${files.preview}.`)}
+              ${msg(str`It is empty so far. This is how it stands after statement ${files.preview}.`)}
             </p>`
           : nothing
       }
@@ -143,7 +146,12 @@ class FilesCard extends View {
     if (below < 0 || below > body.clientHeight) body.scrollTop += below - body.clientHeight / 2;
   }
 
+  #partitions(layout: Layout): Partition[] {
+    return partitionsOf(layout, Boolean(this.session.picture.outcome?.charge?.dryRun));
+  }
+
   #mapCaption(layout: Layout): Markup {
+    if (isBigQuery(layout.table)) return html`${partitionLegend(this.#partitions(layout))}`;
     return html`<code class="location muted">${layout.table.location}/${layout.iceberg ? "data/" : ""}</code>
       <p class="facts muted">${legend(layout)}</p>`;
   }
@@ -162,10 +170,16 @@ class FilesCard extends View {
     const { table, entries, iceberg } = layout;
     const showsMetadata = iceberg && (tab === "tree" || tab === "metadata");
     if (entries === 0 && !showsMetadata)
-      return html`<p class="empty">${msg("This table has no files. Insert some rows.")}</p>`;
+      return html`<p class="empty">${msg("This table is empty. Insert some rows.")}</p>`;
     if (tab === "file") return html`<partlab-file-contents .session=${session}></partlab-file-contents>`;
     const draw = (): Markup => {
       if (tab === "metadata" && iceberg) return icebergChain(table.name, iceberg, session);
+      if (table.bigquery) {
+        const partitions = this.#partitions(layout);
+        return tab === "map"
+          ? partitionMap(partitions, table.bigquery.unit, session)
+          : partitionList(partitions, session);
+      }
       return (tab === "map" ? fileMap : fileTree)(layout, session);
     };
     const open = ({ target }: Event): void => {

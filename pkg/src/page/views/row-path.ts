@@ -2,6 +2,7 @@ import { msg, str } from "@lit/localize";
 import { Task } from "@lit/task";
 import { css, html, nothing } from "lit";
 import type { ColumnHash, HashSteps, PartitionStep, RowPath } from "../../types.js";
+import { isBigQuery } from "../picture.js";
 import { base } from "../styles.js";
 import { define, View } from "../view.js";
 import { encodingName, hashMethodName, schemeName } from "../words/hashing.js";
@@ -44,6 +45,12 @@ function partitionChains({ column, value, transform, folder }: PartitionStep): M
   if (transform?.hash) return bucketChains(transform.hash, ending);
   const transformed = transform ? step(transformLabel(transform.name), transform.stored ?? "NULL") : nothing;
   return [chain([step(column, value ?? "NULL"), transformed, ending])];
+}
+
+/** BigQuery's partition has an id, and no folder. */
+function partitionIdChain({ column, value, transform, folder }: PartitionStep): Markup {
+  const partition = transform ? msg(str`partition, by ${transform.name}`) : msg("partition");
+  return chain([step(column, value ?? "NULL"), step(partition, folder)]);
 }
 
 function elsewhere(others: HashSteps[]): Markup {
@@ -145,9 +152,10 @@ class RowPathView extends View {
 
   override render(): Markup {
     const path = this.#path.value;
-    if (!path) return nothing;
+    const hasIds = isBigQuery(this.session.picture.files?.layout.table);
+    if (!path || (hasIds && path.partition.length === 0)) return nothing;
     const file = step(msg("file"), path.name);
-    const partitions = path.partition.flatMap(partitionChains);
+    const partitions = hasIds ? path.partition.map(partitionIdChain) : path.partition.flatMap(partitionChains);
     return html`<section class="card" aria-labelledby="title">
       <h3 id="title" class="caption">${msg("Why is this row here?")}</h3>
       ${partitions.length > 0 ? html`<div class="row">${partitions}</div>` : nothing}

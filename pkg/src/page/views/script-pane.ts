@@ -57,6 +57,11 @@ class ScriptPane extends View {
     this.session.editor.mountIn(this.renderRoot.querySelector(".editor")!, this.shadowRoot!);
   }
 
+  override updated(): void {
+    super.updated();
+    this.session.editor.highlightFor(this.session.engine);
+  }
+
   override render(): Markup {
     const { session } = this;
     const toggle = (event: Event): Promise<void> => session.setConsoleMode((event.target as HTMLInputElement).checked);

@@ -49,14 +49,14 @@ class TableList extends View {
   #entry(table: TableInfo): Markup {
     const { session } = this;
     const { name } = table;
-    const { engine, uploads } = session.lab.workspace;
+    const { uploads } = session.lab.workspace;
     const upload = table.kind === "upload" ? uploads.find((upload) => upload.table === uploadTable(table)) : undefined;
     const action = (text: string, label: string, act: () => unknown): Markup =>
       html`<button class="button" aria-label=${label} ?disabled=${session.editor.locked} @click=${act}>
         ${text}
       </button>`;
     const offMap = isStored(table) && name !== session.picture.files?.layout.table.name;
-    const query = (): void => session.editor.append(`SELECT * FROM ${sqlName(engine, name)} LIMIT 100;`);
+    const query = (): void => session.editor.append(`SELECT * FROM ${sqlName(session.engine, name)} LIMIT 100;`);
     return html`<li>
       <div class="row">
         <b class="mono">${name}</b>

@@ -7,6 +7,10 @@ const UNITS = ["B", "KiB", "MiB", "GiB", "TiB"];
 export const number = (n: number): string => NUMBER.format(n);
 export const list = (items: (string | number)[]): string => LIST.format(items.map(String));
 
+export function total<K extends string>(items: Record<K, number>[], key: K): number {
+  return items.reduce((sum, item) => sum + item[key], 0);
+}
+
 export const rows = (n: number): string => (n === 1 ? msg("1 row") : msg(str`${number(n)} rows`));
 export const files = (n: number): string => (n === 1 ? msg("1 file") : msg(str`${number(n)} files`));
 export const buckets = (n: number): string => (n === 1 ? msg("1 bucket") : msg(str`${number(n)} buckets`));
@@ -24,4 +28,13 @@ export function bytes(n: number, exact: boolean): string {
 
 export function moment(rfc3339: string): string {
   return new Date(rfc3339).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium" });
+}
+
+/** To the second, as BigQuery's literals have it. */
+export const utc = (time: Date | string): string => new Date(time).toISOString().slice(0, 19).replace("T", " ");
+
+/** Most queries cost less than a cent, so those keep two digits. */
+export function dollars(amount: number): string {
+  const digits = amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return amount.toLocaleString("en", { style: "currency", currency: "USD", ...digits });
 }

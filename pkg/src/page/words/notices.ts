@@ -1,6 +1,6 @@
 import { msg, str } from "@lit/localize";
-import type { FixAction, NoticeReason } from "../../types.js";
-import { files } from "./amounts.js";
+import type { Fix, NoticeReason } from "../../types.js";
+import { bytes, files, partitions, rows } from "./amounts.js";
 
 export function noticeText(reason: NoticeReason): string {
   switch (reason.code) {
@@ -44,6 +44,18 @@ export function noticeText(reason: NoticeReason): string {
       return msg(
         str`${reason.table} was bucketed by another hash than this engine skips buckets by, so rows may be missed.`,
       );
+    case "expiredOnArrival":
+      return msg(
+        str`${rows(reason.rows)} in ${partitions(reason.partitions)} of ${reason.table} expired on arrival, with no error. A partition's age counts from its own time, not from the write.`,
+      );
+    case "partitionsExpired":
+      return msg(str`${partitions(reason.partitions)} of ${reason.table} expired, with ${rows(reason.rows)}.`);
+    case "tableExpired":
+      return msg(str`${reason.table} has expired, and is gone.`);
+    case "wholePartitionsDeleted":
+      return msg(str`The filter covers ${partitions(reason.partitions)} whole, so nothing was read or billed.`);
+    case "narrowerFilter":
+      return msg(str`The same rows for ${bytes(reason.bytes, true)}:`);
     case "externalFilesStay":
       return msg(str`It is external, so its files stay in ${reason.location}.`);
   }
@@ -52,18 +64,32 @@ export function noticeText(reason: NoticeReason): string {
 const LONGEST_LABEL = 60;
 
 /** The text that a fix adds, if it is too much for its button. */
-export function fixPreview(action: FixAction): string | undefined {
+export function fixPreview({ action, edits }: Fix): string | undefined {
+  if (action.code === "completeCall") return edits.map(({ text }) => text).join("\n");
   if (action.code !== "insertAbove") return undefined;
   return action.sql.length > LONGEST_LABEL || action.sql.includes("\n") ? `${action.sql};` : undefined;
 }
 
-export function fixLabel(action: FixAction): string {
+export function fixLabel(fix: Fix): string {
+  const { action } = fix;
   switch (action.code) {
     case "replace":
       return msg(str`Change ${action.from} to ${action.to}`);
     case "replaceAll":
       return msg(str`Change all ${action.count} to ${action.to}`);
+    case "completeCall":
+      return msg("Complete the call");
+    case "useLegacySql":
+      return msg("Add #legacySQL");
+    case "useGoogleSql":
+      return msg("Turn legacy SQL off");
     case "insertAbove":
-      return fixPreview(action) ? msg("Add what is missing above") : msg(str`Add ${action.sql}`);
+      return fixPreview(fix) ? msg("Add what is missing above") : msg(str`Add ${action.sql}`);
   }
+}
+
+/** What a notice's fix is for, where that says more than what it edits. */
+export function remedyLabel({ code }: NoticeReason): string | undefined {
+  if (code === "expiredOnArrival") return msg("Move the clock back");
+  return code === "narrowerFilter" ? msg("Apply") : undefined;
 }

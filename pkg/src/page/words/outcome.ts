@@ -1,12 +1,12 @@
 // What a statement did: as the headline, as the note in the editor, and as its stop on the strip.
 import { msg, str } from "@lit/localize";
 import type { ErrorKind, ObjectKind, Outcome } from "../../types.js";
-import { files, number, partitions, rows, share } from "./amounts.js";
+import { dollars, files, number, partitions, rows, share, total } from "./amounts.js";
+import { changeHeadline, processed, readHeadline, storedHeadline } from "./charges.js";
 import { shortName } from "./tables.js";
 
-function total<K extends string>(items: Record<K, number>[], key: K): number {
-  return items.reduce((sum, item) => sum + item[key], 0);
-}
+/** BigQuery shows no files, so what it does is told in partitions and bytes. */
+const inBigQuery = ({ engine }: Outcome): boolean => engine === "bigquery";
 
 function filesRead({ scans }: Outcome): string | undefined {
   const count = total(scans, "fileCount");
@@ -20,7 +20,9 @@ function queryHeadline(outcome: Outcome): string {
   return msg(str`Read ${read}, kept ${kept}`);
 }
 
-function writeHeadline({ writes }: Outcome): string {
+function writeHeadline(outcome: Outcome): string {
+  if (inBigQuery(outcome)) return storedHeadline(outcome);
+  const { writes } = outcome;
   const [added, removed] = [total(writes, "filesAdded"), total(writes, "filesRemoved")];
   const [folders, empty] = [total(writes, "partitionsWritten"), total(writes, "emptyFiles")];
   if (added === 0) return removed > 0 ? msg(str`Removed ${files(removed)}`) : msg("Wrote no files");
@@ -51,6 +53,12 @@ function fileChange({ writes }: Outcome): string | undefined {
   return added > 0 ? `−${number(removed)} +${files(added)}` : `−${files(removed)}`;
 }
 
+function change(outcome: Outcome): string | undefined {
+  if (!inBigQuery(outcome)) return fileChange(outcome) ?? partitionChange(outcome);
+  const written = total(outcome.writes, "rows");
+  return partitionChange(outcome) ?? (written > 0 ? rows(written) : undefined);
+}
+
 function named({ object, name }: { object: ObjectKind; name: string }): string {
   const short = shortName(name);
   return {
@@ -72,18 +80,25 @@ function errorHeadline(kind: ErrorKind): string {
 }
 
 export function headline(outcome: Outcome): string {
-  const { summary } = outcome;
+  const { summary, charge, response } = outcome;
   switch (summary.code) {
     case "failed":
       return errorHeadline(outcome.error?.kind ?? "engine");
     case "queried":
-      return queryHeadline(outcome);
+      return charge ? readHeadline(outcome, charge) : queryHeadline(outcome);
     case "listed":
+      if (response) return msg("Answered, with no query to bill");
       return msg(str`Listed ${rows(outcome.rowCount)} from the catalog, and read no file`);
     case "wrote":
       return writeHeadline(outcome);
     case "deleted":
-      return deleteHeadline(outcome, summary.rows);
+      return inBigQuery(outcome) ? msg(str`Deleted ${rows(summary.rows ?? 0)}`) : deleteHeadline(outcome, summary.rows);
+    case "validated":
+      return charge ? msg(str`A dry run: it would read ${processed(charge)}`) : msg("A dry run: the job is valid");
+    case "exported":
+      return msg(str`Exported ${rows(summary.rows)} to ${summary.uri}`);
+    case "changed":
+      return changeHeadline(summary);
     case "created":
       return fileChange(outcome)
         ? msg(str`Created ${named(summary)}. ${writeHeadline(outcome)}`)
@@ -91,8 +106,8 @@ export function headline(outcome: Outcome): string {
     case "dropped":
       return msg(str`Dropped ${named(summary)}`);
     case "altered": {
-      const change = partitionChange(outcome) ?? fileChange(outcome);
-      return change ? msg(str`Altered ${named(summary)}: ${change}`) : msg(str`Altered ${named(summary)}`);
+      const detail = partitionChange(outcome) ?? change(outcome);
+      return detail ? msg(str`Altered ${named(summary)}: ${detail}`) : msg(str`Altered ${named(summary)}`);
     }
     case "unchanged":
       return msg("There was nothing to do");
@@ -107,12 +122,15 @@ export function headline(outcome: Outcome): string {
 
 export function note(outcome: Outcome): string {
   if (outcome.error) return outcome.error.kind === "notSimulated" ? msg("not simulated") : msg("failed");
+  const { charge } = outcome;
+  if (charge?.dryRun) return msg(str`dry run: ${processed(charge)}`);
+  if (charge && outcome.scans.length > 0) return `${processed(charge)} · ${dollars(charge.cost)}`;
   const result = outcome.columns.length > 0 ? rows(outcome.rowCount) : "";
-  return fileChange(outcome) ?? partitionChange(outcome) ?? filesRead(outcome) ?? result;
+  return change(outcome) ?? filesRead(outcome) ?? result;
 }
 
 export function stripLabel(outcome: Outcome): string {
   const { summary, verb } = outcome;
-  const detail = "object" in summary ? shortName(summary.name) : fileChange(outcome);
+  const detail = "object" in summary ? shortName(summary.name) : change(outcome);
   return detail ? `${verb} ${detail}` : verb;
 }

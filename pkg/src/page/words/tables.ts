@@ -1,6 +1,6 @@
 import { msg, str } from "@lit/localize";
-import type { FileInfo, FileState, TableInfo, TableKind } from "../../types.js";
-import { buckets, bytes, files, list, rows, share } from "./amounts.js";
+import type { BigQueryInfo, FileInfo, FileState, TableInfo, TableKind } from "../../types.js";
+import { buckets, bytes, files, list, partitions, rows, share, utc } from "./amounts.js";
 
 export const shortName = (qualified: string): string => qualified.slice(qualified.lastIndexOf(".") + 1);
 export const filePath = ({ dir, name }: { dir: string; name: string }): string => (dir ? `${dir}/${name}` : name);
@@ -19,7 +19,7 @@ export function amountsOf(held: { fileCount: number; rows: number; bytes: number
   return [files(held.fileCount), rows(held.rows), bytes(held.bytes, exactBytes)].join(" · ");
 }
 
-export function layoutOf({ tableFormat, partitionBy, bucketing, format }: TableInfo): string {
+function layoutOf({ tableFormat, partitionBy, bucketing, format }: TableInfo): string {
   const parts = [
     tableFormat === "iceberg" && "Iceberg",
     partitionBy.length > 0 && msg(str`partitioned by ${list(partitionBy)}`),
@@ -28,6 +28,24 @@ export function layoutOf({ tableFormat, partitionBy, bucketing, format }: TableI
     format,
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+function partitioningOf({ partitionBy }: TableInfo, info: BigQueryInfo): string {
+  const days = (milliseconds: number): string => String(Number((milliseconds / 86_400_000).toPrecision(6)));
+  const parts = [
+    partitionBy.length > 0 ? msg(str`partitioned by ${list(partitionBy)}`) : msg("not partitioned"),
+    info.clustering.length > 0 && msg(str`clustered by ${list(info.clustering)}`),
+    info.partitionExpirationMs !== null && msg(str`partitions expire after ${days(info.partitionExpirationMs)} d`),
+    info.expires && msg(str`expires ${utc(info.expires)} UTC`),
+    info.requiresFilter && msg("needs a partition filter"),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function factsOf(table: TableInfo): string {
+  if (!table.bigquery) return `${amountsOf(table, table.exactBytes)} · ${layoutOf(table)}`;
+  const count = table.partitionBy.length > 0 ? [partitions(table.partitions)] : [];
+  return [bytes(table.bytes, true), rows(table.rows), ...count, partitioningOf(table, table.bigquery)].join(" · ");
 }
 
 export function stateName(state: FileState): string {

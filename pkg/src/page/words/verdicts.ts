@@ -31,15 +31,15 @@ function icebergText(reason: Extract<Reason, { code: "icebergFilter" }>): string
 export function reasonText(reason: Reason): string {
   switch (reason.code) {
     case "partitionFilter":
-      return msg(str`Tested on the folders' names. Alone, it keeps ${share(reason.kept, reason.of, partitions)}.`);
+      return msg(str`Tested on the partitions' values. Alone, it keeps ${share(reason.kept, reason.of, partitions)}.`);
     case "noPartitionFilter":
       return msg("No filter on the partition column.");
     case "notOnPartitionKey":
       return msg("It names no partition column, so it is tested on each row.");
     case "dependsOnOtherColumn":
-      return msg("Another column can make it true in any folder, so none can be skipped.");
+      return msg("Another column can make it true in any partition, so none can be skipped.");
     case "notDeterministic":
-      return msg("Its value can change from row to row, so it cannot be tested on a folder.");
+      return msg("Its value can change from row to row, so it cannot be tested on a partition.");
     case "icebergFilter":
       return icebergText(reason);
     case "notPlainComparison":
@@ -52,6 +52,20 @@ export function reasonText(reason: Reason): string {
       return msg(str`Each row is kept with a chance of ${reason.percent}%, so every file is still read.`);
     case "sampleFilesByChance":
       return msg(str`Each split, here a file, is kept whole with a chance of ${reason.percent}%, or else skipped.`);
+    case "hidesPartitionKey":
+      return msg(str`BigQuery cannot turn this into a range of ${reason.key}.`);
+    case "notAConstant":
+      return msg(str`Partitions are chosen before any row is read, so ${reason.key} must be compared with a constant.`);
+    case "appliedTooLate":
+      return msg(str`It is on ${reason.key}, but a window, a LIMIT or an outer join stands between it and the table.`);
+    case "clusterFilter":
+      return msg(str`The table is clustered by ${reason.column}, so BigQuery may skip blocks and read less than this.`);
+    case "tableSuffixFilter":
+      return reason.kept ? msg("This table's suffix matches.") : msg("This table's suffix does not match.");
+    case "sampleBlocks":
+      return msg(
+        str`It picks whole blocks, here ${number(reason.picked)} of ${number(reason.of)}: one to a partition.`,
+      );
     case "bucketFilter":
       return msg(str`It is on the bucket key, and its values hash to ${share(reason.kept, reason.of, buckets)}.`);
     case "bucketFilterUnused":

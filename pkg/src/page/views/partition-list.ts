@@ -1,0 +1,38 @@
+import { msg, str } from "@lit/localize";
+import { html } from "lit";
+import { sameFile } from "../picture.js";
+import type { Session } from "../session.js";
+import { rows, utc } from "../words/amounts.js";
+import { type Partition, sizeOf, useName } from "./partitions.js";
+import type { Markup } from "./parts.js";
+
+const LOOKS: Partial<Record<Partition["use"], string>> = { wasted: "spared", passed: "skipped" };
+
+function factsOf(held: Partition): string {
+  const { partition } = held;
+  const facts = [
+    rows(held.rows),
+    sizeOf(held),
+    partition?.bufferedRows && msg(str`${rows(partition.bufferedRows)} in the streaming buffer`),
+    partition?.expires && msg(str`expires ${utc(partition.expires)} UTC`),
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+export function partitionList(partitions: Partition[], session: Session): Markup {
+  const line = (partition: Partition): Markup =>
+    html`<li>
+      <button
+        data-item
+        class="leaf ${LOOKS[partition.use] ?? "solid"}"
+        aria-current=${sameFile(session.selection, partition.address)}
+        @click=${() => session.select(partition.address)}
+      >
+        <b>${partition.id}</b> <span class="muted">${factsOf(partition)}</span>
+        <span class="state">${useName(partition.use)}</span>
+      </button>
+    </li>`;
+  return html`<ul class="mono">
+    ${partitions.map(line)}
+  </ul>`;
+}
