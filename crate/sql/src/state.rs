@@ -19,10 +19,10 @@ pub struct State {
     /// Where `SET @@partlab.now` has moved it.
     pub(crate) clock: Option<i64>,
     /// Cloud Storage: the text of each object, by its `gs://` name.
-    pub(crate) objects: OrdMap<String, Arc<str>>,
+    pub(crate) objects: OrdMap<String, Arc<String>>,
     pub(crate) billing: Billing,
     /// Each BigQuery job's resource and first rows, as JSON, by its full id.
-    pub(crate) jobs: OrdMap<String, Arc<str>>,
+    pub(crate) jobs: OrdMap<String, Arc<String>>,
     /// When a streamed row was last seen, by its table and its `insertId`.
     pub(crate) insert_ids: OrdMap<(String, String), i64>,
 }
@@ -41,7 +41,7 @@ pub struct Inputs {
     /// Microseconds since 1970.
     pub now: i64,
     /// The text of each uploaded file, by its name.
-    pub files: BTreeMap<String, Arc<str>>,
+    pub files: BTreeMap<String, Arc<String>>,
     /// A trial run, to see whether a statement is accepted.
     pub reads_no_rows: bool,
 }

@@ -31,6 +31,8 @@ pub struct DataFile {
     pub bytes: u64,
     /// False if `bytes` is an estimate.
     pub exact: bool,
+    /// Its bucket was chosen by Presto's hash, whatever the table declares.
+    pub(crate) by_presto: bool,
     written: Arc<Written>,
     /// Its rows among those written. A header line is stored, and is not one of these.
     range: Range<usize>,
@@ -108,6 +110,7 @@ impl DataFile {
         Self {
             name,
             bucket: None,
+            by_presto: false,
             rows: rows.len() as u64,
             bytes,
             exact: written.shape.format.kind.is_text(),
@@ -118,6 +121,10 @@ impl DataFile {
 
     pub fn named(self, name: impl Into<Arc<str>>, bucket: Option<u32>) -> Self {
         Self { name: name.into(), bucket, ..self }
+    }
+
+    pub fn bucketed_by_presto(self) -> Self {
+        Self { by_presto: true, ..self }
     }
 
     /// A text file in gzip, whose size is then an estimate.

@@ -7,6 +7,7 @@ mod iceberg;
 mod murmur;
 mod spark;
 
+use partlab_columns::time::SECOND;
 use partlab_columns::{Column, DataType, Field, Value, binary_bytes, spell};
 use partlab_report::{ColumnHash, Encoding, HashMethod, HashSteps, Scheme};
 
@@ -96,6 +97,11 @@ macro_rules! with_rules {
             Scheme::Iceberg => $function::<iceberg::Iceberg> $arguments,
         }
     };
+}
+
+/// The bigint as which Presto hashes a timestamp. It packs the seconds with milliseconds, where Hive has nanoseconds.
+pub fn presto_timestamp(micros: i64) -> i64 {
+    (micros.div_euclid(SECOND) << 30) + micros.rem_euclid(SECOND) / 1000
 }
 
 /// The hash of each row's key.

@@ -10,5 +10,6 @@ mod missing;
 mod ordering;
 mod pruning;
 mod reruns;
+mod row_paths;
 mod script;
 mod uploads;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use imbl::OrdMap;
-use partlab_columns::{Field, SortOrder, Value};
+use partlab_columns::{DataType, Field, SortOrder, Value};
 use partlab_layout::{hash, hive_path};
 use partlab_report::{BucketingInfo, PartitionStep, Result, RowPath, Scheme, TableInfo, TableKind};
 
@@ -226,20 +226,31 @@ impl HiveTable {
             transform: None,
             folder: hive_path::spell([(key.name.as_str(), value.as_str())]),
         };
-        let steps = |scheme| {
+        let steps = |scheme, by_presto: bool| {
             let bucketing = partition.descriptor.bucketing.as_ref()?;
-            let part = |&index: &usize| Some((self.stored_fields().get(index)?.clone(), row[index].clone()));
+            let part = |&index: &usize| match (self.stored_fields().get(index)?, &row[index]) {
+                (Field { name, data_type: DataType::Timestamp }, Value::Int(micros)) if by_presto => Some((
+                    Field::new(format!("{name} (seconds << 30 + ms)"), DataType::BigInt),
+                    hash::presto_timestamp(*micros).into(),
+                )),
+                (field, value) => Some((field.clone(), value.clone())),
+            };
             hash::explain(scheme, &bucketing.columns.iter().map(part).collect::<Option<Vec<_>>>()?, bucketing.count)
                 .ok()
         };
-        let bucket = steps(self.scheme());
+        let own = if file.by_presto { Scheme::HiveV1 } else { self.scheme() };
+        let bucket = steps(own, file.by_presto);
         RowPath {
             partition: self.partition_keys.iter().zip(partition.values.iter()).map(step).collect(),
             misplaced: bucket.as_ref().is_some_and(|steps| Some(steps.bucket) != file.bucket),
             bucket,
             dir: dir.into(),
             name: file.name.to_string(),
-            elsewhere: Scheme::ALL.into_iter().filter(|&scheme| scheme != self.scheme()).filter_map(steps).collect(),
+            elsewhere: Scheme::ALL
+                .into_iter()
+                .filter(|&scheme| scheme != own)
+                .filter_map(|scheme| steps(scheme, false))
+                .collect(),
         }
     }
 }

@@ -9,6 +9,7 @@ use partlab_columns::time::{self, SECOND};
 use partlab_columns::{DataType, Random, Value, seed_of};
 use partlab_expr::hive::bucket_of;
 use partlab_expr::{Expr, kernel};
+use partlab_layout::hash::presto_timestamp;
 use partlab_layout::hive_path::DEFAULT_PARTITION;
 use partlab_report::{Error, Result, Scheme, TableKind, Write};
 use partlab_warehouse::table_format::hive::HiveTable;
@@ -69,9 +70,8 @@ fn folder_value(value: &Value, data_type: &DataType) -> Result<String> {
     Ok(text.unwrap_or(DEFAULT_PARTITION.into()))
 }
 
-/// `HiveBucketing`: as Hive's, but it packs a timestamp's seconds with its milliseconds, where Hive packs nanoseconds.
 fn hashed_as(value: Expr) -> Expr {
-    let packed = |micros: i64| Some((micros.div_euclid(SECOND) << 30) + micros.rem_euclid(SECOND) / 1000);
+    let packed = |micros| Some(presto_timestamp(micros));
     if value.data_type == DataType::Timestamp {
         kernel::map_numbers("packed", &DataType::BigInt, packed).of(vec![value], DataType::BigInt)
     } else {
@@ -120,7 +120,7 @@ pub fn insert(
     let mut name_file = |(number, file): (u32, DataFile)| {
         let (file, extension) = if file.kind().is_text() { (file.gzipped(), ".gz") } else { (file, "") };
         match table.bucketing() {
-            Some(_) => file.named(format!("{number:06}_0_{query}{extension}"), Some(number)),
+            Some(_) => file.named(format!("{number:06}_0_{query}{extension}"), Some(number)).bucketed_by_presto(),
             None => file.named(format!("{query}_{}{extension}", random.uuid()), None),
         }
     };

@@ -94,11 +94,11 @@ fn source_files(
             return Ok((Some(folder), files));
         }
     }
-    let upload = |(name, text): (&String, &Arc<str>)| {
+    let upload = |(name, text): (&String, &Arc<String>)| {
         check_format(FileKind::Text, shape)?;
         let format =
             shape.format.text().ok_or_else(|| Error::not_simulated("a text file in a table of another format"))?;
-        Ok(DataFile::from_text(shape, &format, text.clone())?.named(&**name, None))
+        Ok(DataFile::from_text(shape, &format, text.as_str().into())?.named(&**name, None))
     };
     Ok((None, statement.inputs.files.iter().filter(|(name, _)| is_named(name)).map(upload).collect::<Result<_>>()?))
 }

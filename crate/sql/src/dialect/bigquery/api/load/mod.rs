@@ -25,7 +25,7 @@ const FIELDS: &str = "sourceUris sourceFormat schema autodetect schemaUpdateOpti
 
 pub struct File {
     uri: String,
-    text: Arc<str>,
+    text: Arc<String>,
 }
 
 impl File {
@@ -97,7 +97,7 @@ pub fn run(statement: &mut Statement, project: &str, job: Object) -> Result<Json
 
 /// What EXPORT DATA wrote under that name, or else the uploads that are named like its last part, in any bucket.
 pub fn files(statement: &Statement, uri: &str) -> Result<Vec<File>> {
-    let matching = |pattern: &str, all: &mut dyn Iterator<Item = (&String, &Arc<str>)>| -> Vec<File> {
+    let matching = |pattern: &str, all: &mut dyn Iterator<Item = (&String, &Arc<String>)>| -> Vec<File> {
         let matches = |name: &str| match pattern.split_once('*') {
             Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
             None => name == pattern,
