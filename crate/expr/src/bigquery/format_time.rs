@@ -11,31 +11,17 @@ use partlab_report::{Error, Result};
 
 use super::date::zone_at;
 use super::date_math::working_type;
-use super::part::{Part, WEEKDAYS};
+use super::part::Part;
 use super::print::spell_offset;
 use super::types;
 use super::zone::Zone;
 use crate::Function::Scalar;
+use crate::common::date_pattern::{MONTHS, WEEKDAYS};
 use crate::common::memo::Memo;
 use crate::semantics::Definitions;
 use crate::{Call, Expr};
 
 pub const FUNCTIONS: Definitions = &[("format_date format_datetime format_time format_timestamp", Scalar(format))];
-
-pub const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
 #[derive(Clone, Copy)]
 pub enum Element {

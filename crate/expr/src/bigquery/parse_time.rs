@@ -7,13 +7,13 @@ use partlab_columns::time::{DAY, SECOND};
 use partlab_report::{Error, Result};
 
 use super::date::{of_fields, zone_at};
-use super::format_time::{Element, MONTHS, elements, expansion, foreign_letters, is_foreign};
+use super::format_time::{Element, elements, expansion, foreign_letters, is_foreign};
 use super::parse::in_range;
-use super::part::WEEKDAYS;
 use super::types;
 use super::wording::quoted;
 use super::zone::{Zone, fixed_offset};
 use crate::Function::Scalar;
+use crate::common::date_pattern::{MONTHS, WEEKDAYS};
 use crate::common::memo::Memo;
 use crate::semantics::Definitions;
 use crate::{Call, Expr};

@@ -9,9 +9,8 @@ use partlab_report::{Error, Result};
 
 use super::wording::at;
 use crate::common::calendar::Period;
+use crate::common::date_pattern::WEEKDAYS;
 use crate::{Call, Expr};
-
-pub const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {

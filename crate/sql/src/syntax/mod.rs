@@ -14,13 +14,25 @@ use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Whit
 
 use crate::dialect::Dialect;
 
-/// Turns features of `sqlparser` on, inside an implementation of its `Dialect`.
+/// Inside an implementation of `sqlparser`'s `Dialect`: what all the engines share, and the features to turn on.
 macro_rules! supports {
-    ($($feature:ident),*) => {$(
-        fn $feature(&self) -> bool {
-            true
+    ($($feature:ident),*) => {
+        fn is_identifier_part(&self, character: char) -> bool {
+            character.is_ascii_alphanumeric() || character == '_'
         }
-    )*};
+
+        fn supports_string_literal_column_alias(&self, _explicit: bool) -> bool {
+            false
+        }
+
+        fn supports_string_literal_table_alias(&self, _explicit: bool) -> bool {
+            false
+        }
+
+        $(fn $feature(&self) -> bool {
+            true
+        })*
+    };
 }
 pub(crate) use supports;
 

@@ -59,18 +59,6 @@ impl Dialect for Grammar {
         character.is_ascii_alphabetic() || character == '_'
     }
 
-    fn is_identifier_part(&self, character: char) -> bool {
-        character.is_ascii_alphanumeric() || character == '_'
-    }
-
-    fn supports_string_literal_column_alias(&self, _explicit: bool) -> bool {
-        false
-    }
-
-    fn supports_string_literal_table_alias(&self, _explicit: bool) -> bool {
-        false
-    }
-
     fn is_reserved_for_identifier(&self, keyword: Keyword) -> bool {
         matches!(keyword, Keyword::CASE | Keyword::EXISTS | Keyword::EXTRACT | Keyword::NOT)
     }
