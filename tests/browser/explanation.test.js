@@ -101,3 +101,11 @@ test("nothing overflows at 360 px, and the theme switch is remembered", async (t
   await lab.reload();
   assert.equal(await background(), "rgb(255, 255, 255)");
 });
+
+test("the sentence neither counts a table twice nor takes a LIMIT for all rows", async (t) => {
+  const lab = await openPlayground(t);
+  await lab.write(`${CITIES} SELECT * FROM cities a JOIN cities b ON a.name = b.name;`);
+  await shows(lab.headline, "Read 8 files in 2 scans, returned 3 rows");
+  await lab.write("SELECT * FROM samples.sales ORDER BY id LIMIT 2;");
+  await shows(lab.headline, "Read 1 of 1 file, returned 2 rows");
+});

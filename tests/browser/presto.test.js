@@ -123,3 +123,15 @@ test("one click supplies the tables that a tutorial never made, and the insert f
   assert.equal(await lab.page.locator(".statuses .failed").count(), 0);
   assert.ok((await lab.files.getByRole("heading", { name: /^p=/ }).count()) > 1);
 });
+
+test("the switch does not run an example over the tables that it once made", async (t) => {
+  const lab = await openPlayground(t);
+  await lab.click("Keep");
+  await shows(lab.page.locator("summary"), "Set-up");
+  await lab.click("Presto");
+  await lab.click("Example");
+  await shows(lab.headline, EXAMPLE_HEADLINE);
+  await lab.click("Hive");
+  await shows(lab.headline, "Type a statement");
+  await shows(lab.files, "21 rows");
+});

@@ -117,3 +117,17 @@ test("two tabs never overwrite each other, and both texts survive", async (t) =>
   await restoreVersionWith(second, "second tab");
   await shows(second.result, "second tab");
 });
+
+test("a tab whose text cannot be saved asks before it is left", async (t) => {
+  const first = await openPlayground(t);
+  await first.saved();
+  const second = await openTab(first.page.context(), first.page.url());
+  await second.write("SELECT 2");
+  await second.saved();
+  await first.write("SELECT 'only here'");
+  await shows(first.status, "Not saved");
+  const [dialog] = await Promise.all([first.page.waitForEvent("dialog"), first.page.close({ runBeforeUnload: true })]);
+  assert.equal(dialog.type(), "beforeunload");
+  await dialog.dismiss();
+  assert.equal(await first.script(), "SELECT 'only here'");
+});

@@ -145,7 +145,7 @@ test("another engine sees the kept tables, and an upload replaces the one made u
   await lab.upload("n.csv", "n\n1\n");
   await lab.execute("CREATE TABLE t STORED AS ORC AS SELECT `n` FROM uploads.n");
   await lab.setEngine("presto");
-  await lab.upload("N.csv", "n\n2\n");
+  await lab.upload("n.csv", "n\n2\n");
   assert.equal(lab.workspace.uploads.length, 1);
   await lab.execute('INSERT INTO hive_data.default."t" VALUES (10)');
   await lab.setEngine("hive");
@@ -166,4 +166,24 @@ test("a listener that throws fails its run, and no other", async (t) => {
   const onOutcome = () => assert.fail("the listener's own");
   await assert.rejects(lab.run("SELECT 1; SELECT 2", { onOutcome }), /the listener's own/);
   assert.deepEqual((await lab.run("SELECT 3"))[0].rows, [["3"]]);
+});
+
+test("a file of another name cannot take an upload's table", async (t) => {
+  const lab = await openFor(t);
+  await lab.upload("a-b.csv", "n\n1\n");
+  await assert.rejects(lab.upload("a b.csv", "n\n2\n"), { kind: "input", message: /a-b\.csv is already uploads\.a_b/ });
+  assert.deepEqual((await lab.execute("SELECT n FROM uploads.a_b")).rows, [["1"]]);
+});
+
+test("an engine line outlasts keep and execute, and does not shift later ranges", async (t) => {
+  const lab = await openFor(t);
+  await lab.run("SELECT 1;\n-- engine: presto\n");
+  await lab.keep();
+  assert.equal((await lab.execute("SELECT 1")).engine, "presto");
+  const statement = 'SELECT "nothing"';
+  const { range } = (await lab.execute(statement)).error;
+  assert.equal(statement.slice(range.start, range.end), '"nothing"');
+  await lab.execute("-- engine: hive\nSELECT 1");
+  assert.deepEqual((await lab.execute(statement)).rows, [["nothing"]]);
+  assert.equal(lab.workspace.script, "");
 });

@@ -14,6 +14,7 @@ import type {
   Workspace,
 } from "../types.js";
 import { bytesOf } from "./bytes.js";
+import { isBlank, lineAfter, pinnedTo, withoutLine } from "./engine-line.js";
 import type { EngineWorker } from "./engine-worker.js";
 import { PartlabError } from "./error.js";
 import { compiled } from "./platform.js";
@@ -57,10 +58,6 @@ function programOf({ setup, script, consoleMode }: Workspace): Program {
 }
 
 const rfc3339 = (time: string | Date): string => (typeof time === "string" ? time : time.toISOString());
-
-function pinnedTo(engine: string, sql: string): string {
-  return !sql || sql.startsWith("-- engine:") ? sql : `-- engine: ${engine}\n${sql}`;
-}
 
 async function startRunner(workspace: Workspace): Promise<{ runner: Runner; engines: string[] }> {
   const runner = new Runner(workspace, programOf(workspace));
@@ -138,17 +135,19 @@ export class Lab {
   /** Runs one more statement after all that has run. If it succeeds, all is kept. */
   execute(statement: string): Promise<Outcome> {
     return this.#next(async () => {
-      const [outcome, ...more] = await this.#runner.run({ setup: await this.#folded(), script: statement });
+      const { setup, script: line } = await this.#folded();
+      const script = line + statement;
+      const [outcome, ...more] = await this.#runner.run({ setup, script });
       if (!outcome || more.length > 0) {
         this.#runner.aimAt(programOf(this.#workspace));
         throw new PartlabError("misuse", "execute() takes exactly one statement. run() takes a script.");
       }
-      if (!outcome.error) await this.#keepAs(await this.#runner.ask((worker) => worker.call("kept")));
-      return outcome;
+      if (!outcome.error) await this.#keepAs(await this.#keptOf(script, [outcome]));
+      return withoutLine(outcome, line);
     });
   }
 
-  /** Folds the script's successful changes into the set-up, and empties the script. */
+  /** Folds the script's successful changes into the set-up, and empties it of all but its last engine line. */
   keep(): Promise<void> {
     return this.#next(async () => this.#keepAs(await this.#folded()));
   }
@@ -158,7 +157,7 @@ export class Lab {
     this.#runner.stop();
   }
 
-  /** Makes `sales.csv` the table `uploads.sales`. A file that cannot be read changes nothing. */
+  /** Makes `sales.csv` the table `uploads.sales`. A file that is refused changes nothing. */
   upload(name: string, data: Blob | BufferSource | string): Promise<TableInfo> {
     // Bytes in memory may change before this call's turn, and a File's on disk before the next restart.
     const snapshot = data instanceof Blob ? undefined : bytesOf(data);
@@ -194,7 +193,9 @@ export class Lab {
       if (engine === old) return;
       const pinned = (version: Version): Version =>
         version.part === "setup" ? { ...version, text: pinnedTo(old, version.text) } : version;
-      await this.#restart({ engine, setup: pinnedTo(old, setup), versions: versions.map(pinned) });
+      // A line that Keep left would override the choice.
+      const script = isBlank(this.#workspace.script) ? "" : this.#workspace.script;
+      await this.#restart({ engine, script, setup: pinnedTo(old, setup), versions: versions.map(pinned) });
     });
   }
 
@@ -270,20 +271,25 @@ export class Lab {
     return answer;
   }
 
-  /** The set-up as Keep would leave it. */
-  async #folded(): Promise<string> {
+  /** The set-up and the script as Keep would leave them. */
+  async #folded(): Promise<Program> {
     const { setup, script } = this.#workspace;
-    if (!script) return setup;
-    this.#runner.aimAt({ setup, script });
-    return this.#runner.ask((worker) => worker.call("kept"));
+    return script ? this.#keptOf(script, await this.#runner.run({ setup, script })) : { setup, script };
+  }
+
+  /** The same, for the script that has just run. */
+  async #keptOf(script: string, outcomes: Outcome[]): Promise<Program> {
+    const setup = await this.#runner.ask((worker) => worker.call("kept"));
+    return { setup, script: lineAfter(script, outcomes, this.#workspace.engine) };
   }
 
   #versionsWith(part: Version["part"]): Version[] {
     return withVersion(this.#workspace.versions, part, this.#workspace[part]);
   }
 
-  #keepAs(setup: string): Promise<void> {
-    return this.#save({ setup, script: "", versions: this.#versionsWith("script") });
+  #keepAs(kept: Program): Promise<void> {
+    const { script, versions } = this.#workspace;
+    return this.#save({ ...kept, versions: isBlank(script) ? versions : this.#versionsWith("script") });
   }
 
   async #saveScript(script: string): Promise<void> {

@@ -85,7 +85,14 @@ export class Runner {
       const table = await worker.call("upload", name, bytes);
       const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
       const upload = { id, name, table: uploadTable(table), contents };
-      return [table, this.#setUploads([...this.#uploads.filter((old) => old.table !== upload.table), upload])];
+      const others = this.#uploads.filter((old) => old.name !== name);
+      const owner = others.find((old) => old.table === upload.table);
+      if (owner) {
+        // This worker has replaced the table already. The next one starts from the uploads as they were.
+        worker.end(stoppedError());
+        throw new PartlabError("input", `${owner.name} is already ${owner.table}. Remove it, or rename this file.`);
+      }
+      return [table, this.#setUploads([...others, upload])];
     });
   }
 

@@ -110,6 +110,16 @@ export class Playground extends LitElement {
   declare private failure?: string;
   declare private dragging?: boolean;
 
+  override connectedCallback(): void {
+    super.connectedCallback();
+    addEventListener("beforeunload", this.#askBeforeLeaving);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    removeEventListener("beforeunload", this.#askBeforeLeaving);
+  }
+
   override async firstUpdated(): Promise<void> {
     try {
       const engine = this.getAttribute("engine") ?? "hive";
@@ -187,6 +197,10 @@ export class Playground extends LitElement {
       <partlab-status-bar .session=${session}></partlab-status-bar>
     `;
   }
+
+  readonly #askBeforeLeaving = (event: Event): void => {
+    if (this.session?.unsaved) event.preventDefault();
+  };
 
   readonly #dragOver = (event: DragEvent): void => {
     if (!carriesFiles(event)) return;

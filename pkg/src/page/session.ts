@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { engineLine, isBlank } from "../client/engine-line.js";
 import { messageOf, PartlabError } from "../client/error.js";
 import type { Lab } from "../client/lab.js";
 import type { Fix, Outcome, Range, Version } from "../types.js";
@@ -63,6 +64,12 @@ export class Session extends EventTarget {
     return this.lab.workspace.consoleMode;
   }
 
+  /** Whether leaving the page now would lose work that was meant to be saved. */
+  get unsaved(): boolean {
+    const { code } = this.lab.saveState;
+    return code !== "off" && (code !== "saved" || this.unsavedEdits > 0);
+  }
+
   /** The picture is the last good one, and not of the cursor's statement. */
   get stale(): boolean {
     return Boolean(this.outcome?.error) && this.picture.outcome !== this.outcome;
@@ -87,13 +94,14 @@ export class Session extends EventTarget {
     });
   }
 
-  /** The user's own script stays, and runs in the new engine. An example gives way to that engine's. */
+  /** The user's own script stays. An example gives way to the new engine's, unless that could clash with kept tables. */
   setEngine(engine: string): Promise<void> {
     return this.#change(async () => {
       const { engine: old, setup, script } = this.lab.workspace;
-      const untouched = script === traitsOf(old).example || !(setup + script).trim();
+      if (engine === old) return;
       await this.lab.setEngine(engine);
-      if (untouched) await this.lab.edit(traitsOf(engine).example);
+      if (script === traitsOf(old).example || isBlank(script))
+        await this.lab.edit(setup ? "" : traitsOf(engine).example);
     });
   }
 
@@ -110,7 +118,7 @@ export class Session extends EventTarget {
   /** A console's script is only a draft, so there it goes straight into the set-up. */
   async changeSetting(name: string, sql: string): Promise<void> {
     if (!this.consoleMode) return this.editor.apply([settingEdit(this.#editableOutcomes, name, sql)]);
-    const line = `-- engine: bigquery\n${setStatement(name, sql)}\n`;
+    const line = `${engineLine("bigquery")}${setStatement(name, sql)}\n`;
     await this.#change(() => this.lab.setSetup(this.lab.workspace.setup + line));
   }
 

@@ -29,7 +29,10 @@ function legend(layout: Layout): string {
   const entries = [
     files.some(({ state }) => state === "read") && msg("solid: read"),
     looks.has("spared") && msg("dotted: read, but a job would skip it"),
-    looks.has("skipped") && msg("hatched: skipped"),
+    looks.has("skipped") &&
+      (files.some(({ state }) => state === "notReached")
+        ? msg("hatched: skipped, or not reached")
+        : msg("hatched: skipped")),
     !dense && files.some(({ chips }) => chips.some(({ kept }) => kept === false)) && msg("pale: row not kept"),
     files.some(({ state }) => state === "added") && (dense ? msg("round: new") : msg("+ new file")),
     dense && files.some(({ rows }) => rows === 0) && msg("outline: empty"),

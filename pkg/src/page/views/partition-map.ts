@@ -12,8 +12,8 @@ import type { Markup } from "./parts.js";
 const [WIDTH, HEIGHT] = [800, 380];
 /** More would be too narrow for their headings. */
 const MOST_GROUPS = 8;
-/** So that the smallest can still be seen and clicked. */
-const LEAST_SHARE = { group: 0.055, tile: 0.001 };
+/** So that the smallest can still be seen: of the width for a group, and of the mean area for a tile. */
+const LEAST_SHARE = { group: 0.055, tile: 0.03 };
 const LEAST_LABELLED = { width: 34, height: 18 };
 
 /** For each unit, the parts of a partition's first time that name its group, and it within that. */
@@ -86,9 +86,12 @@ export const partitionMapStyles = css`
     border-radius: 2px;
   }
   .use-matched,
-  .use-planned,
-  .use-written {
+  .use-planned {
     background: #0072b2;
+    color: #fff;
+  }
+  .use-written {
+    background: #00855f;
     color: #fff;
   }
   .use-stored {
@@ -115,7 +118,7 @@ interface Box {
 
 function groupsOf(partitions: Partition[], unit: string | null): Box[] {
   const groups = new Map<string, Box[]>();
-  const least = total(partitions, "bytes") * LEAST_SHARE.tile || 1;
+  const least = (total(partitions, "bytes") / partitions.length) * LEAST_SHARE.tile || 1;
   for (const partition of partitions) {
     const start = partition.partition?.start;
     const [group, label] = (start && NAMING[unit ?? ""]?.(start)) || ["", partition.id];

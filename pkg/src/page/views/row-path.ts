@@ -74,7 +74,9 @@ function elsewhere(others: HashSteps[]): Markup {
 
 function remark({ bucket, partition, misplaced }: RowPath): Markup {
   if (misplaced)
-    return html`<p class="warn">${msg("This row is not in its bucket's file: the file was put there whole.")}</p>`;
+    return html`<p class="warn">
+      ${msg("This row is not in the file that its key names now. That happens when a file is loaded whole, or was written under another bucketing or hash.")}
+    </p>`;
   if (bucket || partition.some(({ transform }) => transform)) return nothing;
   const text =
     partition.length > 0

@@ -1,4 +1,5 @@
 import { msg, str } from "@lit/localize";
+import type { Scan } from "../../types.js";
 
 const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 const LIST = new Intl.ListFormat("en");
@@ -20,6 +21,9 @@ export const partitions = (n: number): string => (n === 1 ? msg("1 partition") :
 export function share(part: number, whole: number, unit: (n: number) => string): string {
   return msg(str`${number(part)} of ${unit(whole)}`);
 }
+
+/** Whether sums over these would count some table's files twice. */
+export const repeatsTable = (scans: Scan[]): boolean => new Set(scans.map(({ table }) => table)).size < scans.length;
 
 export function bytes(n: number, exact: boolean): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(n, 1)) / 10), UNITS.length - 1);

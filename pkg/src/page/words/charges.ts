@@ -1,7 +1,7 @@
 // What a BigQuery job read, wrote and cost.
 import { msg, str } from "@lit/localize";
 import type { Charge, Outcome, Summary } from "../../types.js";
-import { bytes, dollars, list, number, partitions, rows, total } from "./amounts.js";
+import { bytes, dollars, list, number, partitions, repeatsTable, rows, total } from "./amounts.js";
 
 export function processed({ bytesProcessed, upperBound }: Charge): string {
   const size = bytes(bytesProcessed, true);
@@ -17,7 +17,8 @@ export function chargeLine(charge: Charge): string {
 
 export function readHeadline({ scans, rowCount }: Outcome, charge: Charge): string {
   if (scans.length === 0) return msg(str`Returned ${rows(rowCount)}`);
-  if (total(scans, "partitions") === 0) return msg(str`Read ${processed(charge)}, returned ${rows(rowCount)}`);
+  if (total(scans, "partitions") === 0 || repeatsTable(scans))
+    return msg(str`Read ${processed(charge)}, returned ${rows(rowCount)}`);
   const [count, withRows] = [total(scans, "partitionsRead"), total(scans, "partitionsWithMatches")];
   const read = msg(str`Read ${processed(charge)} in ${partitions(count)}`);
   if (withRows >= count) return read;

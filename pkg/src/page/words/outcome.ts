@@ -1,7 +1,7 @@
 // What a statement did: as the headline, as the note in the editor, and as its stop on the strip.
 import { msg, str } from "@lit/localize";
 import type { ErrorKind, ObjectKind, Outcome } from "../../types.js";
-import { dollars, files, number, partitions, rows, share, total } from "./amounts.js";
+import { dollars, files, number, partitions, repeatsTable, rows, share, total } from "./amounts.js";
 import { changeHeadline, processed, readHeadline, storedHeadline } from "./charges.js";
 import { shortName } from "./tables.js";
 
@@ -9,15 +9,19 @@ import { shortName } from "./tables.js";
 const inBigQuery = ({ engine }: Outcome): boolean => engine === "bigquery";
 
 function filesRead({ scans }: Outcome): string | undefined {
-  const count = total(scans, "fileCount");
-  return count > 0 ? share(total(scans, "filesRead"), count, files) : undefined;
+  const [read, count] = [total(scans, "filesRead"), total(scans, "fileCount")];
+  if (count === 0) return undefined;
+  return repeatsTable(scans) ? msg(str`${files(read)} in ${scans.length} scans`) : share(read, count, files);
 }
 
 function queryHeadline(outcome: Outcome): string {
   const read = filesRead(outcome);
   if (!read) return msg(str`Returned ${rows(outcome.rowCount)}`);
-  const kept = share(total(outcome.scans, "rowsKept"), total(outcome.scans, "rows"), rows);
-  return msg(str`Read ${read}, kept ${kept}`);
+  const { scans, rowCount } = outcome;
+  // After a LIMIT, a join or a grouping, the rows that the scans kept say little about the result.
+  return scans.length === 1 && total(scans, "rowsKept") === rowCount
+    ? msg(str`Read ${read}, kept ${share(rowCount, total(scans, "rows"), rows)}`)
+    : msg(str`Read ${read}, returned ${rows(rowCount)}`);
 }
 
 function writeHeadline(outcome: Outcome): string {

@@ -33,7 +33,7 @@ export function reasonText(reason: Reason): string {
     case "partitionFilter":
       return msg(str`Tested on the partitions' values. Alone, it keeps ${share(reason.kept, reason.of, partitions)}.`);
     case "noPartitionFilter":
-      return msg("No filter on the partition column.");
+      return msg("No usable filter on the partition column.");
     case "notOnPartitionKey":
       return msg("It names no partition column, so it is tested on each row.");
     case "dependsOnOtherColumn":
@@ -67,7 +67,7 @@ export function reasonText(reason: Reason): string {
         str`It picks whole blocks, here ${number(reason.picked)} of ${number(reason.of)}: one to a partition.`,
       );
     case "bucketFilter":
-      return msg(str`It is on the bucket key, and its values hash to ${share(reason.kept, reason.of, buckets)}.`);
+      return msg(str`Only ${share(reason.kept, reason.of, buckets)} can match.`);
     case "bucketFilterUnused":
       return msg("It is on the bucket key, but this engine does not skip buckets for a filter.");
     case "sampleWholeBuckets": {
