@@ -70,6 +70,8 @@ fn refusals() {
         ("SELECT * FROM d.visits", "Not found: Table p:d.visits"),
         ("SELECT 1 UNION SELECT 2", "Expected keyword ALL or keyword DISTINCT"),
         ("SELECT 1 UNION ALL SELECT 2 EXCEPT DISTINCT SELECT 1", "Different set operations"),
+        ("SELECT _TABLE_SUFFIX FROM `d.V*`", "Field names are not allowed to start with"),
+        ("SELECT ddl FROM d.INFORMATION_SCHEMA.TABLES", "Not simulated by Partlab: the column ddl"),
         ("SELECT [1, NULL]", "Array cannot have a null element"),
         ("SELECT (SELECT t FROM UNNEST(tags) t) FROM d.Visits", "Scalar subquery produced more than one element"),
         ("UPDATE d.Visits SET userId = NULL WHERE TRUE", "Required field userId cannot be null"),

@@ -25,7 +25,7 @@ pub use clock::move_clock;
 pub use copy::copy;
 pub use narrower::suggest_narrower_filter;
 pub use read::{BigQueryRead, TABLE_SUFFIX, sources};
-pub use schema::{api_type, check_definition, reshape, reshape_by_name, result_schema, specification};
+pub use schema::{api_type, check_definition, check_prefix, reshape, reshape_by_name, result_schema, specification};
 pub use storable::as_stored;
 pub use stream::stream;
 pub use write::{Destination, Disposition, NewRows, commit, insert, load, write_result};

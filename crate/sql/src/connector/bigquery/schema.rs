@@ -77,6 +77,17 @@ pub fn check_definition(definition: &mut Definition) -> Result<()> {
     Ok(())
 }
 
+/// So a pseudo-column needs an alias, even in a query's result.
+pub fn check_prefix(name: &str) -> Result<()> {
+    if !RESERVED_PREFIXES.iter().any(|prefix| name.to_uppercase().starts_with(prefix)) {
+        return Ok(());
+    }
+    let prefixes = RESERVED_PREFIXES.join(", ");
+    refuse(format!(
+        "Invalid field name \"{name}\". Field names are not allowed to start with the (case-insensitive) prefixes {prefixes}"
+    ))
+}
+
 fn check_fields(fields: &[Field]) -> Result<()> {
     if fields.len() > MOST_COLUMNS {
         return refuse(format!(
@@ -86,15 +97,8 @@ fn check_fields(fields: &[Field]) -> Result<()> {
     }
     let mut seen = BTreeSet::new();
     for Field { name, data_type } in fields {
-        if RESERVED_PREFIXES.iter().any(|prefix| name.to_uppercase().starts_with(prefix)) {
-            let prefixes = RESERVED_PREFIXES.join(", ");
-            return refuse(format!(
-                "Invalid field name \"{name}\". Field names are not allowed to start with the (case-insensitive) prefixes {prefixes}"
-            ));
-        } else if name.is_empty()
-            || name.chars().count() > 300
-            || name.contains(|it| "!\"$()*,./;?@[\\]^`{}~".contains(it))
-        {
+        check_prefix(name)?;
+        if name.is_empty() || name.chars().count() > 300 || name.contains(|it| "!\"$()*,./;?@[\\]^`{}~".contains(it)) {
             return refuse(format!(
                 "Invalid field name \"{name}\". Fields must contain the allowed characters, and be at most 300 characters long."
             ));

@@ -20,6 +20,10 @@ const IN_LEGACY_TABLES: [&str; 3] = ["project_id", "dataset_id", "table_id"];
 /// A partition that stays as it is for so long is stored at half the price.
 const LONG_TERM: i64 = 90 * DAY;
 
+/// Of TABLES and COLUMNS.
+const COLUMNS_LEFT_OUT: &str = "ddl base_table_catalog base_table_schema base_table_name snapshot_time_ms default_collation_name \
+    is_generated generation_expression is_stored is_updatable collation_name column_default rounding_mode";
+
 type Rows = Vec<Vec<Value>>;
 
 fn count(count: u64) -> Value {
@@ -51,6 +55,11 @@ pub fn table(name: &TableName, statement: &Statement) -> Result<Option<Listed>> 
     let Some(view) = name.table.strip_prefix(INFORMATION_SCHEMA).and_then(|it| it.strip_prefix('.')) else {
         return Ok(None);
     };
+    let is_named =
+        |column: &&str| !crate::script::occurrences(column, statement.env.source, statement.engine).is_empty();
+    if let Some(column) = COLUMNS_LEFT_OUT.split_whitespace().find(is_named) {
+        return Err(Error::not_simulated(format_args!("the column {column} of {INFORMATION_SCHEMA}")));
+    }
     statement.job.reads_metadata.set(true);
     let list = |columns: &[_], rows: &dyn Fn(Option<&BigQueryTable>, &Relation) -> Rows| {
         of_each_table(name, statement, IN_INFORMATION_SCHEMA, columns, rows)

@@ -118,6 +118,7 @@ fn run_tokens(statement: &mut Statement, cursor: &mut Cursor, destination: Optio
 
 /// A result is a table too: its names differ, and its arrays hold no NULL.
 fn answer(statement: &mut Statement, Bound { plan, mut outputs }: Bound) -> Result<()> {
+    outputs.iter().try_for_each(|output| bigquery::check_prefix(&output.label))?;
     let wanted: Vec<_> = outputs.iter().map(|output| statement.column(output.id)).collect();
     let plan = bigquery::prepare(statement, plan, &wanted)?;
     let (plan, ids) = statement.extend(
