@@ -31,7 +31,7 @@ impl<'a> Binder<'a, '_> {
     fn change(&mut self, change: &'a Change, writable: &Writable) -> Result<BoundChange> {
         let (target, target_scope) = self.table_factor(&change.target)?;
         let has = |side| change.clauses.iter().any(|it| it.side == side);
-        let (source, source_scope) = self.from_tables(&change.source)?;
+        let (source, source_scope) = self.listed_tables(&change.source)?;
         let both = Scope { columns: [&target_scope.columns[..], &source_scope.columns].concat() };
         // Tells a source row from the NULLs that stand for none.
         let (source, marks) = self.statement.extend(source, vec![Expr::literal(-1, DataType::BigInt)]);

@@ -19,11 +19,11 @@ pub(super) fn one_row() -> Source {
 
 impl<'a> Binder<'a, '_> {
     pub(super) fn from(&mut self, select: &'a ast::Select) -> Result<Source> {
-        let source = self.from_tables(&select.from)?;
+        let source = self.listed_tables(&select.from)?;
         select.lateral_views.iter().try_fold(source, |source, view| self.lateral_view(source, view))
     }
 
-    pub(super) fn from_tables(&mut self, list: &'a [ast::TableWithJoins]) -> Result<Source> {
+    pub(super) fn listed_tables(&mut self, list: &'a [ast::TableWithJoins]) -> Result<Source> {
         let mut source: Option<Source> = None;
         for tables in list {
             source = Some(match source {

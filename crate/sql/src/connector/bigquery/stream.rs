@@ -23,15 +23,11 @@ pub fn stream(statement: &mut Statement, address: &Address, columns: Vec<Column>
         ))
     };
     match only {
-        Some(PartitionId::At(day)) if unit == Some(Unit::Day) => {
-            if !(-31..=16).contains(&(day.div_euclid(DAY) - now.div_euclid(DAY))) {
-                let what = format!(
-                    "The destination table's partition {}${}",
-                    address.name.table,
-                    table.spell(PartitionId::At(day))
-                );
-                return Err(outside(what, "partitions within 31 days in the past and 16 days in the future"));
-            }
+        Some(PartitionId::At(day))
+            if unit == Some(Unit::Day) && (-31..=16).contains(&(day.div_euclid(DAY) - now.div_euclid(DAY))) => {}
+        Some(id @ PartitionId::At(_)) if unit == Some(Unit::Day) => {
+            let what = format!("The destination table's partition {}${}", address.name.table, table.spell(id));
+            return Err(outside(what, "partitions within 31 days in the past and 16 days in the future"));
         }
         Some(_) => {
             return Err(Error::engine("Streaming to a partition decorator is supported only for daily partitions."));
