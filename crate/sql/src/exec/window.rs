@@ -28,13 +28,16 @@ impl Executor<'_> {
     }
 }
 
+/// From a row, its partition and its peers, a number.
+type Count<'a> = &'a mut dyn FnMut(u32, &Range<u32>, &Range<u32>) -> u32;
+
 /// From a partition and a row's peers in it, a part and its whole.
 type Share = fn(&Range<u32>, &Range<u32>) -> (u32, u32);
 
 fn compute(sorted: &Batch, window: &Window, result: &DataType) -> Result<Column> {
     let ordered = Ordered::new(sorted, window)?;
     let rows = || (0u32..).zip(ordered.partitions.iter().zip(&ordered.peers));
-    let counted = |count: &mut dyn FnMut(u32, &Range<u32>, &Range<u32>) -> u32| {
+    let counted = |count: Count| {
         i64::write(rows().map(|(row, (partition, peers))| count(row, partition, peers).into()).collect(), None, result)
     };
     let share = |share: Share| {
