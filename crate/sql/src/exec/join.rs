@@ -18,7 +18,7 @@ struct Held {
     /// Group `g` has `rows[starts[g]..starts[g + 1]]`. Rows with a NULL that matches nothing are in none.
     starts: Vec<u32>,
     rows: Vec<u32>,
-    /// Each group has one row, as when the key is a primary key.
+    /// Each group has one row, as when the key is a primary key. A group's number is then its row's.
     is_unique: bool,
     matched: Vec<bool>,
 }
@@ -46,14 +46,11 @@ impl Held {
     fn pairs(&self, groups: &[u32], most: usize, (row, done): &mut (usize, usize)) -> (Vec<u32>, Vec<u32>) {
         if self.is_unique {
             *row = groups.len();
+            if !groups.iter().fold(false, |misses, &group| misses | (group == NO_ROW)) {
+                return ((0..groups.len() as u32).collect(), groups.to_vec());
+            }
             let found = BooleanBuffer::collect_bool(groups.len(), |row| groups[row] != NO_ROW);
-            let rows: Vec<u32> = if found.count_set_bits() == groups.len() {
-                (0..groups.len() as u32).collect()
-            } else {
-                found.set_indices_u32().collect()
-            };
-            let held_rows = rows.iter().map(|&row| self.rows[groups[row as usize] as usize]).collect();
-            return (rows, held_rows);
+            return found.set_indices_u32().map(|row| (row, groups[row as usize])).unzip();
         }
         let (mut rows, mut held_rows) = (Vec::new(), Vec::new());
         while *row < groups.len() && rows.len() < BATCH_ROWS {
