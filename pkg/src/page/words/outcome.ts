@@ -79,7 +79,7 @@ function errorHeadline(kind: ErrorKind): string {
     engine: msg("The engine refuses this statement"),
     notSimulated: msg("Partlab does not simulate this"),
     limit: msg("This is past a limit of Partlab"),
-    input: msg("A file cannot be read"),
+    input: msg("This input cannot be read"),
   }[kind];
 }
 
