@@ -71,6 +71,11 @@ impl Column {
         builder.finish()
     }
 
+    /// The value at `place` in each row, or NULL where a row is shorter.
+    pub fn from_rows(data_type: &DataType, rows: &[Vec<Value>], place: usize) -> Self {
+        Self::from_values(data_type, rows.iter().map(|row| row.get(place).cloned().unwrap_or_default()))
+    }
+
     pub fn single(data_type: &DataType, value: &Value) -> Self {
         let mut builder = ColumnBuilder::new(data_type);
         builder.push(value);

@@ -239,21 +239,6 @@ impl Expr {
         replaced.at(self.range)
     }
 
-    /// The values that a column must have for this to be true, if it is `=`, IN or IS NULL on it, or ORs of those.
-    pub fn allowed_values(&self, column: ColumnId) -> Option<Vec<Value>> {
-        let is_column = |side: &Expr| side.as_column() == Some(column);
-        match (self.op()?, self.args()) {
-            (Op::Compare(Comparison::Equal), [a, b]) if is_column(a) => Some(vec![b.as_literal()?.clone()]),
-            (Op::Compare(Comparison::Equal), [a, b]) if is_column(b) => Some(vec![a.as_literal()?.clone()]),
-            (Op::In(set), [value]) if is_column(value) => Some(set.values.clone()),
-            (Op::IsNull, [value]) if is_column(value) => Some(vec![Value::Null]),
-            (Op::Or, terms) => {
-                Some(terms.iter().map(|it| it.allowed_values(column)).collect::<Option<Vec<_>>>()?.concat())
-            }
-            _ => None,
-        }
-    }
-
     /// The terms of an AND, or the expression alone.
     pub fn conjuncts(self) -> Vec<Expr> {
         match self.kind {

@@ -228,9 +228,7 @@ impl<'a> Statement<'a> {
 
     /// Makes rows from the catalog the result.
     pub fn list(&mut self, fields: &[Field], rows: &[Vec<Value>], table: Option<&TableName>) -> Result<()> {
-        let column = |(index, field): (usize, &Field)| {
-            Column::from_values(&field.data_type, rows.iter().map(|row| row.get(index).cloned().unwrap_or_default()))
-        };
+        let column = |(index, field): (usize, &Field)| Column::from_rows(&field.data_type, rows, index);
         let mut result = ResultSet::default();
         result.types = fields.iter().map(|it| it.data_type.clone()).collect();
         result.push(fields.iter().enumerate().map(column).collect(), rows.len());

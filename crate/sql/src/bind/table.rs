@@ -60,10 +60,7 @@ impl<'a> Binder<'a, '_> {
         let (mut batch, mut outputs) = (Batch::new(rows.len()), Vec::new());
         for (place, Field { name, data_type }) in fields.into_iter().enumerate() {
             let id = self.statement.new_column(&data_type);
-            batch.add(
-                id,
-                Column::from_values(&data_type, rows.iter().map(|row| row.get(place).cloned().unwrap_or_default())),
-            );
+            batch.add(id, Column::from_rows(&data_type, &rows, place));
             outputs.push(Output { label: name.clone(), name, named: true, id });
         }
         Bound { plan: Plan::Values(batch), outputs }
